@@ -1,0 +1,264 @@
+//! The handle that a body draws through, and the ticket by which the run gets the case back.
+
+use std::sync::Arc;
+use std::sync::atomic::AtomicBool;
+use std::sync::atomic::Ordering::Relaxed;
+
+use rustc_hash::FxHashMap;
+
+use super::stream::{Fill, Plan, State, Stream};
+use crate::choice::{Tape, codec};
+use crate::error::{Error, Result, invalid};
+use crate::output::{Log, Output};
+use crate::settings::{Settings, Verbosity};
+
+/// One atomic operation to claim and a plain store to release, where `std`'s mutex takes two.
+/// Nothing waits on one for longer than a draw.
+type Claim<T> = spin::mutex::SpinMutex<T, spin::Yield>;
+
+/// How a test case ended.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum Status {
+    /// The property held.
+    Valid,
+    /// The body rejected its input, or a draw gave [`Error::Assume`].
+    Invalid,
+    /// A draw gave [`Error::StopTest`].
+    Overrun,
+    /// The property failed. Failures with equal origins, such as a source location, are one bug.
+    Interesting(String),
+}
+
+/// One stream, until the run takes it back. A case's first cell also tracks the case as a whole.
+struct Cell {
+    stream: Claim<Option<Box<Stream>>>,
+    progress: Claim<Progress>,
+}
+
+#[derive(Default)]
+struct Progress {
+    is_complete: bool,
+    /// `None` in a complete case that was dropped without an outcome.
+    status: Option<Status>,
+    /// Where to send the status, if the run is already waiting for it.
+    waiting_run: Option<async_channel::Sender<Option<Status>>>,
+    clones: Vec<Arc<Cell>>,
+    dropped_handles: usize,
+}
+
+impl Cell {
+    #[inline]
+    fn new(stream: Box<Stream>) -> Arc<Self> {
+        Arc::new(Cell { stream: Claim::new(Some(stream)), progress: Claim::default() })
+    }
+
+    /// The first outcome decides.
+    #[inline]
+    fn decide(&self, status: Option<Status>) {
+        let mut progress = self.progress.lock();
+        if std::mem::replace(&mut progress.is_complete, true) {
+            return;
+        }
+        match progress.waiting_run.take() {
+            None => progress.status = status,
+            Some(run) => {
+                // Sending calls a waker, which may run anything.
+                drop(progress);
+                _ = run.try_send(status);
+            }
+        }
+    }
+}
+
+/// One execution of a test body: the source of its values.
+///
+/// Draw from it, then [`complete`](Self::complete) it. To draw on several threads, give each a
+/// [`fork`](Self::fork). If every handle of a run's case is dropped without an outcome, the run ends in an error.
+pub struct TestCase {
+    cell: Arc<Cell>,
+    /// The case's first cell, if this is a clone.
+    root: Option<Arc<Cell>>,
+    was_completed: AtomicBool,
+    /// Whether dropping every handle gives the case up. In C, freeing is not completing.
+    abandons: bool,
+}
+
+impl TestCase {
+    /// Makes a case, with no run, that draws what the blob holds. Other draws give [`Error::StopTest`].
+    pub fn from_blob(settings: &Settings, blob: &str, output: Output) -> Result<Self> {
+        let script = codec::from_blob(blob).map_err(|why| invalid!("the blob could not be decoded: {why}"))?;
+        Log::new(output, settings.verbosity).line(Verbosity::Debug, format_args!("Replaying a blob: {script}"));
+        Ok(Self::replaying(script.into(), settings.step_limit()))
+    }
+
+    pub(crate) fn replaying(script: Arc<Tape>, step_limit: Option<u64>) -> Self {
+        Self::new(Cell::new(Stream::new(Plan::scripted(script, Fill::Nothing, step_limit))), None, false)
+    }
+
+    #[inline]
+    fn new(cell: Arc<Cell>, root: Option<Arc<Cell>>, abandons: bool) -> Self {
+        TestCase { cell, root, was_completed: AtomicBool::new(false), abandons }
+    }
+
+    /// Keeps the case open when its handles are dropped.
+    #[cfg(feature = "ffi")]
+    pub(crate) fn outliving_its_handles(mut self) -> Self {
+        self.abandons = false;
+        self
+    }
+
+    #[inline]
+    fn root(&self) -> &Arc<Cell> {
+        self.root.as_ref().unwrap_or(&self.cell)
+    }
+
+    /// Claims the stream for one call.
+    #[inline(always)]
+    pub(crate) fn with_stream<T>(&self, action: impl FnOnce(&mut Stream) -> Result<T>) -> Result<T> {
+        match self.cell.stream.try_lock().as_deref_mut() {
+            Some(Some(stream)) => action(stream),
+            _ => Err(self.why_unavailable()),
+        }
+    }
+
+    #[cold]
+    fn why_unavailable(&self) -> Error {
+        if self.root().progress.lock().is_complete { Error::AlreadyComplete } else { Error::ConcurrentUse }
+    }
+
+    /// Makes a second stream of this case, which the C ABI calls a clone.
+    ///
+    /// It has its own choices, so threads replay alike however they interleave. It shares the outcome, the budget,
+    /// and the collections, pools and machines.
+    pub fn fork(&self) -> Result<Self> {
+        let root = self.root();
+        self.with_stream(|stream| {
+            let mut progress = root.progress.lock();
+            let cell = Cell::new(stream.fork(progress.clones.len())?);
+            progress.clones.push(Arc::clone(&cell));
+            Ok(Self::new(cell, Some(Arc::clone(root)), self.abandons))
+        })
+    }
+
+    /// Gives the case its outcome. The first call on any of its handles decides, and a second call on one handle
+    /// gives [`Error::AlreadyComplete`].
+    #[inline]
+    pub fn complete(&self, status: Status) -> Result<()> {
+        let mut stream = self.cell.stream.lock();
+        if self.was_completed.load(Relaxed) {
+            return Err(Error::AlreadyComplete);
+        }
+        self.was_completed.store(true, Relaxed);
+        if let Some(stream) = stream.as_mut() {
+            stream.enter(State::Complete);
+        }
+        drop(stream);
+        self.root().decide(Some(status));
+        Ok(())
+    }
+}
+
+impl Drop for TestCase {
+    #[inline]
+    fn drop(&mut self) {
+        if self.abandons && !*self.was_completed.get_mut() {
+            let mut progress = self.root().progress.lock();
+            progress.dropped_handles += 1;
+            if progress.dropped_handles > progress.clones.len() {
+                drop(progress);
+                self.root().decide(None);
+            }
+        }
+    }
+}
+
+impl std::fmt::Debug for TestCase {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        f.debug_struct("TestCase").finish_non_exhaustive()
+    }
+}
+
+/// The run's claim on a case that it has offered. Dropping it completes the case.
+pub struct Ticket(Option<Arc<Cell>>);
+
+impl Ticket {
+    #[inline]
+    pub fn issue(stream: Box<Stream>) -> (Self, TestCase) {
+        let cell = Cell::new(stream);
+        (Ticket(Some(Arc::clone(&cell))), TestCase::new(cell, None, true))
+    }
+
+    /// Waits for the outcome. `None` means that the case was dropped without one.
+    pub async fn redeem(mut self) -> Option<Finished> {
+        let cell = self.0.as_ref()?;
+        // Most cases are complete before the run asks, and those skip the cost of a channel.
+        let status = {
+            let mut progress = cell.progress.lock();
+            if progress.is_complete {
+                Ok(progress.status.take())
+            } else {
+                let (sender, receiver) = async_channel::bounded(1);
+                progress.waiting_run = Some(sender);
+                Err(receiver)
+            }
+        };
+        let status = match status {
+            Ok(status) => status?,
+            Err(receiver) => receiver.recv().await.ok()??,
+        };
+        Some(Finished { status, stream: self.take_streams()? })
+    }
+
+    /// Leaves every handle of the case empty, so that those kept alive hold no buffers.
+    #[inline]
+    fn take_streams(&mut self) -> Option<Box<Stream>> {
+        let root = self.0.take()?;
+        let mut stream = root.stream.lock().take()?;
+        stream.finish();
+        stream.gather(|number| {
+            let cell = root.progress.lock().clones.get(number).cloned()?;
+            cell.stream.lock().take()
+        });
+        Some(stream)
+    }
+}
+
+impl Drop for Ticket {
+    #[inline]
+    fn drop(&mut self) {
+        if let Some(root) = &self.0 {
+            root.decide(None);
+            self.take_streams();
+        }
+    }
+}
+
+/// A case that has its outcome.
+pub struct Finished {
+    pub status: Status,
+    pub stream: Box<Stream>,
+}
+
+impl Finished {
+    pub fn tape(&self) -> &Tape {
+        &self.stream.tape
+    }
+
+    /// Whether the engine stopped the case, whatever its status says.
+    pub fn was_stopped(&self) -> bool {
+        self.stream.was_stopped
+    }
+
+    pub fn is_secret(&self) -> bool {
+        self.stream.objects.is_secret
+    }
+
+    /// By a hash of the label.
+    pub fn scores(&self) -> &FxHashMap<u64, f64> {
+        &self.stream.objects.scores
+    }
+
+    pub fn temperament(&self) -> crate::sample::Temperament {
+        self.stream.plan.temperament
+    }
+}

@@ -1,0 +1,27 @@
+//! An engine for property-based testing.
+
+mod case;
+mod choice;
+mod draw;
+mod edit;
+mod error;
+mod exchange;
+mod failures;
+#[cfg(feature = "ffi")]
+pub mod ffi;
+mod limits;
+mod output;
+mod run;
+mod sample;
+mod settings;
+mod shrink;
+mod store;
+
+pub use num_bigint::BigInt;
+
+pub use crate::case::{CollectionId, Label, MachineId, PoolId, Status, TestCase, VariableId};
+pub use crate::draw::{Date, DateTime, FloatSpec, StringGenerator, TextSpec, Time, Width};
+pub use crate::error::{Error, Result};
+pub use crate::output::{Counts, Event, Output, Phase, Verdict};
+pub use crate::run::{Failure, Run, RunResult, StopReason};
+pub use crate::settings::{Backend, HealthChecks, Mode, Phases, Settings, Verbosity};

@@ -1,0 +1,204 @@
+//! Integers of any size.
+
+use num_bigint::{BigInt, BigUint};
+
+use super::temperament::{Move, Numbers, Relation, Sign};
+use super::{Sampler, scale};
+
+/// A range narrower than this is a list of options, with no edges to speak of.
+const OPTIONS: u128 = 16;
+
+/// The bit counts at which common formats overflow.
+const WIDTHS: [u8; 16] = [7, 8, 8, 14, 15, 16, 16, 21, 24, 28, 31, 31, 32, 32, 53, 63];
+
+static POWERS_OF_TEN: [i128; 39] = {
+    let (mut powers, mut exponent) = ([1; 39], 1);
+    while exponent < 39 {
+        powers[exponent] = powers[exponent - 1] * 10;
+        exponent += 1;
+    }
+    powers
+};
+
+impl Sampler {
+    #[inline]
+    pub fn integer(&mut self, min: i64, max: i64) -> i64 {
+        let width = max.abs_diff(min);
+        if self.is_list_of_options(width.into()) {
+            return min + self.option(width + 1) as i64;
+        }
+        self.number(min.into(), max.into()) as i64
+    }
+
+    pub fn wide_integer(&mut self, min: i128, max: i128) -> i128 {
+        let width = max.abs_diff(min);
+        if self.is_list_of_options(width) {
+            return min + i128::from(self.option(width as u64 + 1));
+        }
+        self.number(min, max)
+    }
+
+    #[inline]
+    fn is_list_of_options(&self, width: u128) -> bool {
+        width < if self.temperament.numbers == Numbers::Sorted { OPTIONS / 2 } else { OPTIONS }
+    }
+
+    #[inline(always)]
+    fn number(&mut self, min: i128, max: i128) -> i128 {
+        let word = self.random.word();
+        if let Some(corner) = self.temperament.planned_corner(self.integers.count) {
+            return self.integers.note(corner_of(min, max, corner));
+        }
+        let (min, max) = match self.temperament.sign {
+            Sign::Positive if min < 1 && max > 1 => (1, max),
+            Sign::Negative if min < -1 && max > -1 => (min, -1),
+            _ => (min, max),
+        };
+        let value = match self.temperament.moves[word as usize % 16] {
+            Move::Uniform => None,
+            Move::Magnitude => Some(self.of_magnitude(min, max, word, word)),
+            Move::SameMagnitude => Some(self.of_magnitude(min, max, word, self.temperament.spread())),
+            Move::Small => {
+                let reach = 4 << (self.temperament.salt % 3 * 2);
+                Some(away_from_origin(min, max, scale(word, reach + 1).into(), word))
+            }
+            Move::Corner => Some(corner_of(min, max, scale(word, 5) as usize)),
+            Move::NearBound => {
+                let gap = i128::from(1 + ((word >> 60) >> ((word >> 8) % 8).min(4)) as u8);
+                Some(if word & 16 == 0 { min.wrapping_add(gap) } else { max.wrapping_sub(gap) })
+            }
+            Move::Boundary => Some(boundary(min, max, word)),
+            Move::Echo => Some(self.echo(max, word).unwrap_or_else(|| self.of_magnitude(min, max, word, word))),
+            Move::Onward => Some(self.onward(min, max, word)),
+        };
+        let value = value.filter(|value| (min..=max).contains(value)).unwrap_or_else(|| {
+            let first_plain = self.integers.count == 0 && self.temperament.numbers == Numbers::Plain;
+            let fraction = if first_plain { self.temperament.spread() ^ (word >> 10) } else { self.random.word() };
+            min.wrapping_add(self.up_to(max.abs_diff(min), fraction) as i128)
+        });
+        self.integers.note(value)
+    }
+
+    /// The number that lies `fraction` of the way from 0 to `most`, inclusive.
+    #[inline(always)]
+    fn up_to(&mut self, most: u128, fraction: u64) -> u128 {
+        if let Ok(most) = u64::try_from(most) {
+            return (u128::from(fraction) * u128::from(most) + u128::from(fraction)) >> 64;
+        }
+        let shift = 64 - most.leading_zeros();
+        let high = u128::from(scale(fraction, (most >> shift) as u64)) << shift;
+        high | u128::from(self.random.word() >> (64 - shift))
+    }
+
+    /// A number whose count of bits lies `fraction` of the way to the most that the bounds allow.
+    #[inline(always)]
+    fn of_magnitude(&mut self, min: i128, max: i128, word: u64, fraction: u64) -> i128 {
+        let origin = 0.clamp(min, max);
+        let reach = max.abs_diff(origin).max(min.abs_diff(origin));
+        let bits = scale(fraction, (128 - reach.leading_zeros()).into());
+        let leading = 1u128 << (bits % 128);
+        let digits = u128::from(self.random.word()) | u128::from(word.rotate_left(13)) << 64;
+        away_from_origin(min, max, leading | (digits & (leading - 1)), word)
+    }
+
+    #[inline(always)]
+    fn echo(&mut self, max: i128, word: u64) -> Option<i128> {
+        let (last, any) = (self.integers.last()?, self.integers.any(word)?);
+        let detail = word >> 12;
+        let related = match (self.temperament.relation, (word >> 4) % 16) {
+            (Relation::Equal, _) | (Relation::Assorted, 0..4) => any,
+            (Relation::Adjacent, _) => last.wrapping_add(if self.temperament.salt % 4 == 0 { -1 } else { 1 }),
+            (_, 4..7) => any.wrapping_neg(),
+            (_, 7..9) => any.wrapping_add(if detail & 1 == 0 { 1 } else { -1 }),
+            (_, 9) => any.wrapping_add(i128::from(detail % 33) - 16),
+            (_, 10) => any.wrapping_mul(i128::from(2 + (detail % 4).saturating_sub(1))),
+            (_, 11) => any >> 1,
+            (_, 12) => any.wrapping_add(last),
+            (_, 13) => max.wrapping_sub(any).wrapping_add((detail & 1).into()),
+            // Equal in the low bits, as keys in one bucket of a table are.
+            _ => any.wrapping_add(1 << [4, 8, 10, 16, 32, 8, 16, 32][detail as usize % 8]),
+        };
+        Some(related)
+    }
+
+    /// The next number of a sorted run. Steps are short enough for the run to be long.
+    #[inline(always)]
+    fn onward(&mut self, min: i128, max: i128, word: u64) -> i128 {
+        let (salt, width) = (self.temperament.salt, max.abs_diff(min));
+        let longest = (width >> 6).min(1 << (salt >> 58)).max(2) as u64;
+        let step = i128::from(scale(word, longest) + u64::from(width > 64 && salt & 4 == 0));
+        let (start, step) = if salt % 3 == 0 {
+            (max.min(1 << (salt >> 58) << 7), -step)
+        } else {
+            (min.max(-i128::from(longest)), step)
+        };
+        let continued = self.integers.last().map(|last| last.wrapping_add(step));
+        continued.filter(|value| (min..=max).contains(value)).unwrap_or(start.clamp(min, max).wrapping_add(step))
+    }
+
+    /// For bounds beyond 128 bits: a narrower number, counted from a bound, from zero or from a power of two.
+    pub fn big_integer(&mut self, min: &BigInt, max: &BigInt) -> BigInt {
+        let width = (max - min).into_parts().1;
+        if let Ok(width) = i128::try_from(&width) {
+            return min + self.wide_integer(0, width);
+        }
+        let origin = BigInt::ZERO.clamp(min.clone(), max.clone());
+        let word = self.random.word();
+        let bits = 1 + scale(word, width.bits());
+        let signed = |magnitude: BigUint| match BigInt::from(magnitude) {
+            magnitude if *max == origin || (*min < origin && word & 16 == 0) => &origin - magnitude,
+            magnitude => &origin + magnitude,
+        };
+        let gap = self.random.below(3);
+        let value = match self.temperament.moves[word as usize % 16] {
+            Move::Uniform => None,
+            Move::Magnitude | Move::SameMagnitude => Some(signed(self.random_bits(bits))),
+            Move::Corner => Some([min, max, &origin][gap as usize].clone()),
+            Move::NearBound => Some(if word & 16 == 0 { min + gap + 1 } else { max - gap - 1 }),
+            Move::Boundary => Some(signed((BigUint::from(1u8) << (bits & !(word >> 8 & 7))) + gap - 1u8)),
+            Move::Small | Move::Echo | Move::Onward => {
+                let reach = |bound: &BigInt| i128::from(*bound != origin) * i128::MAX;
+                Some(&origin + self.wide_integer(-reach(min), reach(max)))
+            }
+        };
+        value.filter(|value| (min..=max).contains(&value)).unwrap_or_else(|| {
+            // At least half of the tries land in range.
+            let mut tries = std::iter::repeat_with(|| self.random_bits(width.bits()));
+            min + BigInt::from(tries.find(|offset| *offset <= width).unwrap_or_default())
+        })
+    }
+
+    fn random_bits(&mut self, bits: u64) -> BigUint {
+        let words = bits.div_ceil(32);
+        BigUint::new((0..words).map(|_| self.random.word() as u32).collect()) >> (words * 32 - bits)
+    }
+}
+
+/// The bounds, then minus one, one and zero, or what stands in for them in a range that lacks them.
+#[inline(always)]
+fn corner_of(min: i128, max: i128, corner: usize) -> i128 {
+    let origin = 0.clamp(min, max);
+    let below = if origin > min { origin - 1 } else { max - 1 };
+    let above = if origin < max { origin + 1 } else { min + 1 };
+    [min, max, below, above, origin][corner % 5]
+}
+
+/// `distance` from the simplest value, on either side that has room.
+#[inline(always)]
+fn away_from_origin(min: i128, max: i128, distance: u128, word: u64) -> i128 {
+    let origin = 0.clamp(min, max);
+    let downward = (distance > max.abs_diff(origin)) | ((word & 16 != 0) & (distance <= min.abs_diff(origin)));
+    origin.wrapping_add(std::hint::select_unpredictable(downward, distance.wrapping_neg(), distance) as i128)
+}
+
+/// A power of two or of ten, or a neighbour of one.
+#[inline(always)]
+fn boundary(min: i128, max: i128, word: u64) -> i128 {
+    let bits = u64::from(128 - (min.unsigned_abs() | max.unsigned_abs()).leading_zeros()).min(127);
+    let common = u64::from(WIDTHS[(word >> 8) as usize % 16]);
+    let exponent = std::hint::select_unpredictable((word & 0x40 == 0) & (common < bits), common, scale(word, bits));
+    let decimal = POWERS_OF_TEN[scale(word, bits * 3 / 10 + 1) as usize];
+    let power = std::hint::select_unpredictable(word & 0x3000 == 0, decimal, 1 << (exponent % 128));
+    let near = power + [0, 0, 0, 0, -1, -1, -1, 1][(word >> 16) as usize % 8];
+    std::hint::select_unpredictable((near > max) | ((word & 0x30 == 0) & (-near >= min)), -near, near)
+}

@@ -1,0 +1,79 @@
+//! Which rules of a machine a case enables, and how often it picks each.
+//!
+//! With every rule equally likely, those that undo one another keep a system near its first state. Leaving some
+//! out, or favouring one, is what fills a buffer or drains a queue.
+
+use super::{Sampler, scale};
+use crate::choice::mix;
+
+/// One case's habits in choosing among a machine's rules.
+#[derive(Clone, Copy)]
+pub struct Rules {
+    pub count: u32,
+    /// Always enabled.
+    favourite: u32,
+    last: u32,
+    /// Decides, with `enabled`, which others are.
+    salt: u32,
+    /// Each in 256: the share of rules that is enabled, and how often a pick is the favourite or the last one.
+    enabled: u8,
+    favours: u8,
+    persists: u8,
+}
+
+impl Sampler {
+    pub fn rules(&mut self, count: u32) -> Rules {
+        const HABITS: [(u8, u8, u8); 8] = [
+            (255, 0, 0),
+            (255, 0, 0),
+            (192, 0, 0),
+            (128, 0, 0),
+            (224, 100, 0),
+            (128, 160, 0),
+            (48, 64, 0),
+            (224, 0, 200),
+        ];
+        let (enabled, favours, persists) = self.random.pick(&HABITS);
+        let favourite = self.random.below(count.into()) as u32;
+        Rules { count, favourite, last: favourite, salt: self.random.word() as u32, enabled, favours, persists }
+    }
+
+    #[inline]
+    pub fn rule(&mut self, rules: &Rules) -> u32 {
+        let [favour, persist, ..] = self.random.word().to_le_bytes();
+        if favour < rules.favours {
+            return rules.favourite;
+        }
+        if persist < rules.persists {
+            return rules.last;
+        }
+        let is_enabled = |rule: &u32| {
+            *rule == rules.favourite || (mix(rules.salt.into(), (*rule).into()) >> 56) as u8 <= rules.enabled
+        };
+        (0..32)
+            .map(|_| scale(self.random.word(), rules.count.into()) as u32)
+            .find(is_enabled)
+            .unwrap_or(rules.favourite)
+    }
+
+    /// Most cases take every step that they may, since a longer run passes through the shorter ones.
+    pub fn step_count(&mut self, most: u32) -> u32 {
+        if self.random.one_in(8) { 1 + self.random.below(most.into()) as u32 } else { most }
+    }
+
+    /// One of a pool's `live` variables: any, the newest, or the one that the case keeps coming back to.
+    #[inline]
+    pub fn variable(&mut self, live: u32) -> u32 {
+        if self.temperament.echoes_sequences && self.random.one_in(2) {
+            live - 1
+        } else {
+            self.option(live.into()) as u32
+        }
+    }
+}
+
+impl Rules {
+    pub fn note(&mut self, rule: u32) {
+        self.last = rule;
+    }
+}

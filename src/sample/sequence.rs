@@ -1,0 +1,256 @@
+//! Texts and byte strings. A byte is treated as the character of the same number, so one sampler serves both.
+
+use super::characters::{CLASSES, DELIMITERS, FRAGMENTS, TROUBLESOME, TROUBLESOME_BYTES, WORD};
+use super::temperament::{Numbers, Repeats, Style};
+use super::{Random, Sampler, scale};
+use crate::choice::{Alphabet, Extent, Sizes, push_char};
+
+/// The symbols that a sequence may hold. Each method maps a random word to a symbol.
+trait Symbols {
+    const TROUBLESOME: &[&[char]];
+
+    fn allows(&self, symbol: char) -> bool;
+    /// Too few to hold the special ones, so that looking for those is a waste.
+    fn are_few(&self) -> bool;
+    fn ordinary(&self, word: u64) -> char;
+    fn any(&self, word: u64) -> char;
+
+    #[inline]
+    fn among(&self, pool: &[char], word: u64) -> char {
+        let symbol = pool[scale(word, pool.len() as u64) as usize];
+        if self.allows(symbol) { symbol } else { self.ordinary(word << 16) }
+    }
+
+    #[inline]
+    fn troublesome(&self, word: u64) -> char {
+        self.among(Self::TROUBLESOME[(word >> 8) as usize % Self::TROUBLESOME.len()], word)
+    }
+
+    /// A symbol that some program gives a meaning to.
+    #[inline]
+    fn special(&self, word: u64) -> char {
+        if word % 8 < 5 && Self::TROUBLESOME.len() > 4 || word % 8 == 0 {
+            self.among(DELIMITERS, word)
+        } else {
+            self.troublesome(word)
+        }
+    }
+}
+
+impl Symbols for Alphabet {
+    const TROUBLESOME: &[&[char]] = TROUBLESOME;
+
+    #[inline]
+    fn allows(&self, symbol: char) -> bool {
+        self.contains(symbol)
+    }
+
+    fn are_few(&self) -> bool {
+        self.len() <= 40
+    }
+
+    #[inline]
+    fn ordinary(&self, word: u64) -> char {
+        let ascii = self.ascii();
+        match ascii.get(scale(word, ascii.len() as u64) as usize) {
+            Some(&byte) if ascii.len() >= 5 => byte.into(),
+            _ => self.nth(scale(word, self.len().into()) as u32),
+        }
+    }
+
+    /// Most of Unicode is unassigned, so half of these keep to the low ranks, where the scripts are.
+    #[inline]
+    fn any(&self, word: u64) -> char {
+        let reach = [u32::MAX, u32::MAX, 0x800, 0x1_0000][word as usize % 4];
+        self.nth(scale(word, self.len().min(reach).into()) as u32)
+    }
+}
+
+struct Bytes;
+
+impl Symbols for Bytes {
+    const TROUBLESOME: &[&[char]] = TROUBLESOME_BYTES;
+
+    fn allows(&self, symbol: char) -> bool {
+        symbol <= '\u{ff}'
+    }
+
+    fn are_few(&self) -> bool {
+        false
+    }
+
+    fn ordinary(&self, word: u64) -> char {
+        char::from((word >> 56) as u8)
+    }
+
+    fn any(&self, word: u64) -> char {
+        self.ordinary(word)
+    }
+}
+
+/// Past this many symbols a sequence is filled from a table of its own first symbols, which is much quicker.
+const COMPOSED: usize = 128;
+
+impl Sampler {
+    pub fn text(&mut self, sizes: Sizes, alphabet: &Alphabet, data: &mut Vec<u8>) -> Extent {
+        let earlier = self.texts.any(self.random.word()).filter(|_| self.temperament.echoes_sequences);
+        let earlier = earlier.and_then(|text| str::from_utf8(data.get(text.range())?).ok());
+        let len = self.compose(sizes, alphabet, earlier.map(str::chars));
+        let text = Extent::written(data, |data| {
+            let (head, last) = self.symbols.split_at(self.symbols.len() - usize::from(len > self.symbols.len()));
+            data.reserve(len + 4);
+            head.iter().for_each(|&symbol| push_char(data, symbol));
+            if let [last] = last {
+                stretch_text(&mut self.random, &self.symbols[..COMPOSED], len - self.symbols.len(), data);
+                push_char(data, *last);
+            }
+        });
+        self.texts.note(text)
+    }
+
+    pub fn bytes(&mut self, sizes: Sizes, data: &mut Vec<u8>) -> Extent {
+        let earlier = self.byte_strings.any(self.random.word()).filter(|_| self.temperament.echoes_sequences);
+        let earlier = earlier.and_then(|bytes| data.get(bytes.range()));
+        let len = self.compose(sizes, &Bytes, earlier.map(|bytes| bytes.iter().map(|&byte| char::from(byte))));
+        let bytes = Extent::written(data, |data| {
+            let start = data.len();
+            data.extend(self.symbols.iter().map(|&symbol| symbol as u8));
+            if len > self.symbols.len() {
+                data.resize(start + len, self.symbols[COMPOSED - 1] as u8);
+                let (head, rest) = data[start..start + len - 1].split_at_mut(COMPOSED - 1);
+                self.random.fill(rest);
+                match self.temperament.style {
+                    Style::Ordinary | Style::Anything | Style::Words | Style::Troublesome => {}
+                    _ => rest.chunks_mut(32).for_each(|chunk| {
+                        let from = usize::from(chunk[0]) % (COMPOSED - 32);
+                        chunk.copy_from_slice(&head[from..from + chunk.len()]);
+                    }),
+                }
+            }
+        });
+        self.byte_strings.note(bytes)
+    }
+
+    /// Puts a sequence in `self.symbols` and gives its length. Of a long one only `COMPOSED` symbols are put.
+    #[inline]
+    fn compose<S: Symbols>(&mut self, sizes: Sizes, symbols: &S, earlier: Option<impl Iterator<Item = char>>) -> usize {
+        self.symbols.clear();
+        if let Some(earlier) = earlier.filter(|_| !self.random.one_in(4)) {
+            self.symbols.extend(earlier.take((sizes.max as usize).min(4 * COMPOSED)));
+            if self.vary(sizes, symbols) {
+                return self.symbols.len();
+            }
+            self.symbols.clear();
+        }
+        let len = self.string_size(sizes) as usize;
+        if len == 0 {
+            return 0;
+        }
+        self.fill(symbols, len.min(COMPOSED));
+        let composed = self.symbols.len();
+        if self.temperament.repeats == Repeats::Mirrored {
+            (0..composed / 2).for_each(|at| self.symbols[composed - 1 - at] = self.symbols[at]);
+        } else if self.temperament.marks_ends && !symbols.are_few() {
+            let ends = self.random.below(3);
+            for end in [0, composed - 1].into_iter().skip(usize::from(ends == 0)).take(1 + usize::from(ends == 1)) {
+                self.symbols[end] = symbols.special(self.random.word());
+            }
+        } else if self.temperament.numbers == Numbers::Sorted {
+            self.symbols.sort_unstable();
+        }
+        len
+    }
+
+    #[inline]
+    fn fill<S: Symbols>(&mut self, symbols: &S, len: usize) {
+        let (random, out, salt) = (&mut self.random, &mut self.symbols, self.temperament.salt);
+        let favourite =
+            |word: u64| if word >> 3 & 3 == 0 || symbols.are_few() { symbols.any(word) } else { symbols.special(word) };
+        fn repeat(out: &mut Vec<char>, len: usize, random: &mut Random, symbol: impl Fn(u64) -> char) {
+            out.extend((0..len).map(|_| symbol(random.word())));
+        }
+        match self.temperament.style {
+            Style::Palette => {
+                // The palette belongs to the case, so that its texts resemble one another.
+                let mut own = Random::new(salt);
+                let palette = [
+                    favourite(own.word()),
+                    symbols.among(WORD, own.word()),
+                    favourite(own.word()),
+                    favourite(own.word()),
+                ];
+                let colours = 2 + salt % 3;
+                repeat(out, len, random, |word| palette[scale(word, colours) as usize]);
+            }
+            Style::Runs => {
+                while out.len() < len {
+                    let word = random.word();
+                    let longest = if salt % 4 == 0 { 2 * len } else { 8 };
+                    out.resize(len.min(out.len() + 1 + random.index(longest)), favourite(word));
+                }
+            }
+            Style::Anything => repeat(out, len, random, |word| symbols.any(word)),
+            _ if symbols.are_few() => repeat(out, len, random, |word| symbols.ordinary(word)),
+            Style::Ordinary => repeat(out, len, random, |word| symbols.ordinary(word)),
+            Style::Words => {
+                repeat(out, len, random, |word| symbols.among(if word % 8 < 6 { WORD } else { DELIMITERS }, word))
+            }
+            Style::OneClass => {
+                let class = CLASSES[scale(self.temperament.favourite, CLASSES.len() as u64) as usize];
+                repeat(out, len, random, |word| symbols.among(class, word));
+            }
+            Style::Troublesome => repeat(out, len, random, |word| {
+                let trouble = S::TROUBLESOME[(word >> 8) as usize % S::TROUBLESOME.len()];
+                symbols.among(if word % 4 == 0 { WORD } else { trouble }, word)
+            }),
+            Style::Syntax => {
+                while out.len() < len {
+                    let word = random.word();
+                    match word % 8 {
+                        0..2 => out.extend(random.pick(FRAGMENTS).chars().filter(|&symbol| symbols.allows(symbol))),
+                        kind => out.push(symbols.among(if kind == 2 { WORD } else { DELIMITERS }, word)),
+                    }
+                }
+                out.truncate(len);
+            }
+        }
+    }
+
+    /// Turns the earlier sequence in `self.symbols` into a relative of it, and says whether that is allowed.
+    fn vary(&mut self, sizes: Sizes, symbols: &impl Symbols) -> bool {
+        let (random, out) = (&mut self.random, &mut self.symbols);
+        let (at, extra) = (random.index(out.len()), 1 + random.index(4));
+        let new = |random: &mut Random| {
+            if random.one_in(2) { symbols.special(random.word()) } else { symbols.among(WORD, random.word()) }
+        };
+        match random.below(16) {
+            0..4 => {}
+            4..7 => out.extend((0..extra).map(|_| new(random))),
+            7 => drop(out.splice(..0, (0..extra).map(|_| new(random)))),
+            8..10 => out.truncate(at.max(1)),
+            10 => drop(out.drain(..at)),
+            11 => out.reverse(),
+            12 | 13 => out
+                .iter_mut()
+                .filter(|symbol| symbol.is_ascii_alphabetic())
+                .for_each(|letter| *letter = char::from(*letter as u8 ^ 0x20)),
+            14 => out.rotate_left(at),
+            _ => out.iter_mut().skip(at).take(1).for_each(|symbol| *symbol = new(random)),
+        }
+        (sizes.min as usize..=sizes.max as usize).contains(&out.len())
+            && out.iter().all(|&symbol| symbols.allows(symbol))
+    }
+}
+
+/// Appends `count` characters, as stretches of eight cut from `source` at random.
+fn stretch_text(random: &mut Random, source: &[char], count: usize, data: &mut Vec<u8>) {
+    let (mut encoded, mut starts) = (Vec::with_capacity(4 * COMPOSED + 32), [0u16; COMPOSED + 1]);
+    for (&character, end) in source.iter().zip(&mut starts[1..]) {
+        push_char(&mut encoded, character);
+        *end = encoded.len() as u16;
+    }
+    for done in (0..count).step_by(8) {
+        let first = random.index(COMPOSED - 8);
+        data.extend_from_slice(&encoded[starts[first].into()..starts[first + (count - done).min(8)].into()]);
+    }
+}
