@@ -4,9 +4,8 @@ use std::future::poll_fn;
 use std::sync::Arc;
 use std::task::Poll;
 
-use spin::mutex::SpinMutex;
-
-use crate::case::{Finished, Plan, Status, Stream, TestCase, Ticket};
+use crate::case::{Finished, Plan, Status, TestCase, Ticket};
+use crate::claim::Claim;
 use crate::output::{Counts, Event, Log};
 use crate::settings::Verbosity;
 
@@ -14,13 +13,12 @@ use crate::settings::Verbosity;
 pub struct Halt(pub String);
 
 /// Holds the case on offer while the run is paused. The run and its driver never use it at the same time.
-pub type Mailbox = Arc<SpinMutex<Option<TestCase>>>;
+pub type Mailbox = Arc<Claim<Option<TestCase>>>;
 
 pub struct Exchange {
     mailbox: Mailbox,
     /// Finished cases, whose buffers the next ones use.
-    #[expect(clippy::vec_box, reason = "the boxes are what is reused")]
-    spare: Vec<Box<Stream>>,
+    spare: Vec<Finished>,
     pub log: Log,
     pub counts: Counts,
     /// How many cases may be open at once.
@@ -36,16 +34,9 @@ impl Exchange {
     /// Pauses the run until the driver has taken the case.
     #[inline]
     pub fn offer(&mut self, plan: Plan) -> impl Future<Output = Ticket> + use<> {
-        let stream = match self.spare.pop() {
-            Some(mut stream) => {
-                stream.restart(plan);
-                stream
-            }
-            None => Stream::new(plan),
-        };
         self.log.line(Verbosity::Verbose, "Running test case");
         self.log.event(Event::Case(self.counts));
-        let (ticket, case) = Ticket::issue(stream);
+        let (ticket, case) = Ticket::issue(plan, self.spare.pop());
         *self.mailbox.lock() = Some(case);
         // No waker is needed: a driver that finds a case in the mailbox does not report the run as pending.
         let (mut ticket, mut has_paused) = (Some(ticket), false);
@@ -73,7 +64,7 @@ impl Exchange {
 
     #[inline]
     pub fn recycle(&mut self, case: Finished) {
-        self.spare.push(case.stream);
+        self.spare.push(case);
     }
 
     fn describe(&mut self, case: &Finished) {

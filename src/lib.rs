@@ -2,6 +2,7 @@
 
 mod case;
 mod choice;
+mod claim;
 mod draw;
 mod edit;
 mod error;
@@ -9,6 +10,8 @@ mod exchange;
 mod failures;
 #[cfg(feature = "ffi")]
 pub mod ffi;
+#[cfg(feature = "harness")]
+mod harness;
 mod limits;
 mod output;
 mod run;
@@ -22,6 +25,11 @@ pub use num_bigint::BigInt;
 pub use crate::case::{CollectionId, Label, MachineId, PoolId, Status, TestCase, VariableId};
 pub use crate::draw::{Date, DateTime, FloatSpec, StringGenerator, TextSpec, Time, Width};
 pub use crate::error::{Error, Result};
+#[cfg(feature = "harness")]
+pub use crate::harness::{
+    Call, Case, Check, Fault, Generator, History, Linearizability, Model, Outcome, Pool, Scheduler, check, check_async,
+    generators, yield_now,
+};
 pub use crate::output::{Counts, Event, Output, Phase, Verdict};
 pub use crate::run::{Failure, Run, RunResult, StopReason};
 pub use crate::settings::{Backend, HealthChecks, Mode, Phases, Settings, Verbosity};

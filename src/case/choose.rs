@@ -84,10 +84,13 @@ impl Stream {
             self.reseed_from_urandom();
             self.next_echo(domain).unwrap_or_else(|| sample(&mut self.sampler, &mut self.tape.data))
         } else {
-            let endless =
+            let value = domain.nth(self.fill_rank, &mut self.tape.data);
+            let is_endless =
                 self.plan.fill == Fill::Opening && self.tape.choices >= ENDLESS_OPENING && self.sampler.crowd == 1;
-            // 720,720 is a multiple of every size up to 16, so this rank is the last of any list of options.
-            domain.nth(if endless { 720_719 } else { self.fill_rank }, &mut self.tape.data)
+            match is_endless.then(|| self.tape.domain_size(&domain.token(value))) {
+                Some(options @ ..=16) => domain.nth(options - 1, &mut self.tape.data),
+                _ => value,
+            }
         };
         if self.accepts(&domain.token(value)) {
             return value;
@@ -95,7 +98,9 @@ impl Stream {
         let size = self.tape.domain_size(&domain.token(value));
         let resamples = if is_random && size > 2 { 4 } else { 0 };
         let random = &mut self.sampler.random;
-        let (start, stride) = if is_random { (random.below(size.min(1 << 32)), random.pick(&STRIDES)) } else { (0, 1) };
+        // In a large domain the simplest values are scanned, since a high rank may be a huge string.
+        let (start, stride) =
+            if is_random && size < STRIDES[0] { (random.below(size), random.pick(&STRIDES)) } else { (0, 1) };
         for attempt in 0..resamples + size.min(STRIDES[0]) {
             self.tape.data.truncate(mark);
             value = if attempt < resamples {

@@ -14,6 +14,9 @@ pub struct CollectionId(pub(crate) i64);
 /// Rejections in a row after which a collection that is long enough ends.
 const PATIENCE: u32 = 6;
 
+/// Later elements are always new. Repeating is slower than drawing, and by then it has had its chance.
+const ECHOED: u32 = 80;
+
 /// A collection, or the steps of a machine.
 #[derive(Clone, Copy)]
 pub(super) struct Collection {
@@ -131,21 +134,30 @@ impl Stream {
         action: impl FnOnce(&mut Self, &mut Collection) -> Result<T>,
     ) -> Result<T> {
         self.check_open()?;
-        let found = self.with_objects(|objects| objects.collections.get(usize::try_from(id).ok()?).copied());
-        let Some(mut collection) = found.filter(|collection| collection.rules.is_some() == is_machine) else {
-            return Err(invalid!(
-                "{} ({id}) is not from this test case",
-                if is_machine { "state_machine_id" } else { "collection_id" }
-            ));
-        };
-        let result = action(self, &mut collection);
-        self.with_objects(|objects| objects.collections.get_mut(id as usize).map(|slot| *slot = collection));
+        // Without clones it is changed in place, which `action` allows by never looking at the others.
+        let (index, mut own) =
+            (usize::try_from(id).unwrap_or(usize::MAX), std::mem::take(&mut self.objects.collections));
+        let mut copy = self.shared.as_ref().and_then(|shared| shared.objects().collections.get(index).copied());
+        let result =
+            match own.get_mut(index).or(copy.as_mut()).filter(|collection| collection.rules.is_some() == is_machine) {
+                Some(collection) => action(self, collection),
+                None => Err(unknown(id, is_machine)),
+            };
+        self.objects.collections = own;
+        if let (Some(shared), Some(copy)) = (&self.shared, &copy) {
+            shared.objects().collections.get_mut(index).into_iter().for_each(|slot| *slot = *copy);
+        }
         result
     }
 
     #[inline(always)]
     pub fn more(&mut self, CollectionId(id): CollectionId) -> Result<bool> {
-        self.with_collection(id, false, |stream, collection| stream.advance(id, collection))
+        self.with_collection(
+            id,
+            false,
+            #[inline(always)]
+            |stream, collection| stream.advance(id, collection),
+        )
     }
 
     #[inline(always)]
@@ -180,7 +192,7 @@ impl Stream {
         (collection.can_reject, collection.last_more) = (more, position);
         if more {
             (self.fill_rank, self.sampler.crowd) = (fill_rank, collection.inner_crowd);
-            if self.sampler.temperament.repeats != Repeats::Never && count > 0 {
+            if self.sampler.temperament.repeats != Repeats::Never && (1..ECHOED).contains(&count) {
                 self.echo_element(collection);
             }
             collection.count += 1;
@@ -233,6 +245,11 @@ impl Stream {
         (self.echo, self.quick_until) = (tokens.start..end, 0);
         Some(planned)
     }
+}
+
+#[cold]
+fn unknown(id: i64, is_machine: bool) -> Error {
+    invalid!("{} ({id}) is not from this test case", if is_machine { "state_machine_id" } else { "collection_id" })
 }
 
 impl TestCase {

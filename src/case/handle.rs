@@ -8,13 +8,10 @@ use rustc_hash::FxHashMap;
 
 use super::stream::{Fill, Plan, State, Stream};
 use crate::choice::{Tape, codec};
+use crate::claim::Claim;
 use crate::error::{Error, Result, invalid};
 use crate::output::{Log, Output};
 use crate::settings::{Settings, Verbosity};
-
-/// One atomic operation to claim and a plain store to release, where `std`'s mutex takes two.
-/// Nothing waits on one for longer than a draw.
-type Claim<T> = spin::mutex::SpinMutex<T, spin::Yield>;
 
 /// How a test case ended.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -182,9 +179,23 @@ impl std::fmt::Debug for TestCase {
 pub struct Ticket(Option<Arc<Cell>>);
 
 impl Ticket {
+    /// Starts a case, in the memory of a finished one if there is one.
     #[inline]
-    pub fn issue(stream: Box<Stream>) -> (Self, TestCase) {
-        let cell = Cell::new(stream);
+    pub fn issue(plan: Plan, spare: Option<Finished>) -> (Self, TestCase) {
+        let cell = match spare {
+            Some(Finished { mut stream, mut cell, .. }) => {
+                stream.restart(plan);
+                match Arc::get_mut(&mut cell) {
+                    Some(unshared) => {
+                        *unshared = Cell { stream: Claim::new(Some(stream)), progress: Claim::default() };
+                        cell
+                    }
+                    // A handle to the old case is still alive.
+                    None => Cell::new(stream),
+                }
+            }
+            None => Cell::new(Stream::new(plan)),
+        };
         (Ticket(Some(Arc::clone(&cell))), TestCase::new(cell, None, true))
     }
 
@@ -206,21 +217,23 @@ impl Ticket {
             Ok(status) => status?,
             Err(receiver) => receiver.recv().await.ok()??,
         };
-        Some(Finished { status, stream: self.take_streams()? })
+        let cell = self.0.take()?;
+        Some(Finished { status, stream: take_streams(&cell)?, cell })
     }
+}
 
-    /// Leaves every handle of the case empty, so that those kept alive hold no buffers.
-    #[inline]
-    fn take_streams(&mut self) -> Option<Box<Stream>> {
-        let root = self.0.take()?;
-        let mut stream = root.stream.lock().take()?;
-        stream.finish();
+/// Leaves every handle of the case empty, so that those kept alive hold no buffers.
+#[inline]
+fn take_streams(root: &Cell) -> Option<Box<Stream>> {
+    let mut stream = root.stream.lock().take()?;
+    stream.finish();
+    if stream.shared.is_some() {
         stream.gather(|number| {
             let cell = root.progress.lock().clones.get(number).cloned()?;
             cell.stream.lock().take()
         });
-        Some(stream)
     }
+    Some(stream)
 }
 
 impl Drop for Ticket {
@@ -228,7 +241,7 @@ impl Drop for Ticket {
     fn drop(&mut self) {
         if let Some(root) = &self.0 {
             root.decide(None);
-            self.take_streams();
+            take_streams(root);
         }
     }
 }
@@ -236,7 +249,8 @@ impl Drop for Ticket {
 /// A case that has its outcome.
 pub struct Finished {
     pub status: Status,
-    pub stream: Box<Stream>,
+    stream: Box<Stream>,
+    cell: Arc<Cell>,
 }
 
 impl Finished {

@@ -3,7 +3,7 @@
 
 use rustc_hash::FxHashMap;
 
-use crate::choice::{Tape, Token};
+use crate::choice::{Tape, Token, Unit};
 
 /// The most nodes, which bounds the memory of a run.
 const CAPACITY: usize = 200_000;
@@ -44,6 +44,8 @@ pub struct Tried {
     nodes: FxHashMap<u64, Node>,
     /// Set if the body contradicted itself in a small way, so that the counts prove nothing.
     is_unsound: bool,
+    /// Set once the tree is past its generous size while the first draw alone has too many values to cover.
+    is_hopeless: bool,
     path: Vec<u64>,
 }
 
@@ -60,7 +62,7 @@ impl Tried {
     /// Whether a new case should look at the tree.
     #[inline]
     pub fn can_guide(&self) -> bool {
-        !self.nodes.is_empty() && !self.is_unsound
+        !self.nodes.is_empty() && !self.is_unsound && !self.is_hopeless
     }
 
     #[inline]
@@ -72,20 +74,24 @@ impl Tried {
     #[inline]
     pub fn wants(&self, tape: &Tape, budget: u64) -> bool {
         let is_generous = self.nodes.len() < GENEROUS;
-        if self.is_unsound || self.nodes.len() + tape.choices > CAPACITY || tape.choices > 1024 {
+        if self.is_unsound || self.is_hopeless || self.nodes.len() + tape.choices > CAPACITY || tape.choices > 1024 {
             return false;
         }
         let (small_space, mut space) = (budget.saturating_mul(16).min(CAPACITY as u64), 1u64);
-        (is_generous && tape.choices <= 3)
+        (is_generous && tape.choices <= 3 && tape.data.len() <= 2)
             || tape.iter_choices().all(|token| {
                 let size = tape.domain_size(token);
                 space = space.saturating_mul(size);
-                space <= small_space || (is_generous && tape.choices <= 64 && size <= 3)
+                // A machine with one rule would be covered once for each length, where most cases must take every step.
+                let is_only_rule = matches!(token, Token::Integer { max: 0, unit: Unit::Rule, .. });
+                !is_only_rule
+                    && (space <= small_space || (self.nodes.len() < GENEROUS / 3 && tape.choices <= 64 && size <= 3))
             })
     }
 
     pub fn record(&mut self, tape: &Tape) -> Result<(), Divergence> {
         self.path.clear();
+        self.is_hopeless = self.nodes.len() + 4 >= GENEROUS && self.nodes[&0].domain_size as usize > CAPACITY;
         let (mut at, mut has_clones) = (0, false);
         for (after_choices, token) in tape.iter_choices().enumerate() {
             let domain_size = u32::try_from(tape.domain_size(token)).unwrap_or(u32::MAX);

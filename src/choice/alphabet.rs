@@ -12,6 +12,8 @@ pub fn simplicity(character: char) -> u32 {
     }
 }
 
+const ALL_CHARACTERS: u32 = 0x11_0000 - 0x800;
+
 /// The characters that a text may hold.
 #[derive(Debug)]
 pub struct Alphabet {
@@ -73,7 +75,7 @@ impl Alphabet {
         if code < 0x80 {
             self.ascii_bits[code as usize / 64] >> (code % 64) & 1 == 1
         } else {
-            self.rank_beyond_ascii(code).is_some()
+            self.len == ALL_CHARACTERS || self.rank_beyond_ascii(code).is_some()
         }
     }
 

@@ -45,10 +45,13 @@ pub fn push_char(data: &mut Vec<u8>, character: char) {
     if character.is_ascii() {
         data.push(character as u8);
     } else {
-        // A copy of fixed size is inlined, where one of `len_utf8` bytes is a call.
-        let (mut encoded, end) = ([0; 4], data.len() + character.len_utf8());
-        character.encode_utf8(&mut encoded);
-        data.extend_from_slice(&encoded);
+        // Mixed lengths would defeat the branch predictor, so all three are built and one is chosen. A copy of
+        // fixed size is inlined, where one of `len` bytes is a call.
+        let code = u32::from(character);
+        let spread = (code & 0x3f) | (code << 2 & 0x3f00) | (code << 4 & 0x3f_0000) | (code << 6 & 0x700_0000);
+        let len = 2 + usize::from(code >= 0x800) + usize::from(code >= 0x1_0000);
+        let (encoded, end) = ((spread | [0xc080, 0xe0_8080, 0xf080_8080][len - 2]) << (32 - 8 * len), data.len() + len);
+        data.extend_from_slice(&encoded.to_be_bytes());
         data.truncate(end);
     }
 }

@@ -4,7 +4,7 @@ use num_bigint::BigInt;
 
 use crate::case::{Stream, TestCase};
 use crate::choice::{BigRange, Extent, Flag, FloatRange, IntegerRange, Unit, WideRange, fewest_bytes};
-use crate::error::{Result, check_order, invalid};
+use crate::error::{Error, Result, check_order, invalid};
 use crate::limits;
 
 /// The precision of a float.
@@ -53,21 +53,14 @@ impl Default for FloatSpec {
 }
 
 impl FloatSpec {
-    #[inline]
-    fn range(&self) -> Result<FloatRange> {
+    /// `None` if the spec is at fault.
+    #[inline(always)]
+    fn range(&self) -> Option<FloatRange> {
         let FloatSpec { min, max, smallest_nonzero_magnitude: tiny, .. } = *self;
         let mut range = FloatRange { min, max, tiny, narrow: self.width == Width::F32, nan: self.allow_nan };
-        // A NaN is unequal to itself too.
-        if range.at_width(min) != min || range.at_width(max) != max {
-            return Err(invalid!(
-                "min_value ({min:?}) and max_value ({max:?}) must be numbers that are exact at width {:?}",
-                self.width
-            ));
+        if !(self.has_exact_bounds() && tiny > 0.0 && tiny < f64::INFINITY && min <= max) {
+            return None;
         }
-        if !(tiny > 0.0 && tiny < f64::INFINITY) {
-            return Err(invalid!("smallest_nonzero_magnitude ({tiny:?}) must be positive and finite"));
-        }
-        check_order("value", min, max)?;
         if range.narrow {
             let rounded = range.at_width(tiny);
             range.tiny = if rounded < tiny { range.step(rounded, 1) } else { rounded };
@@ -91,10 +84,28 @@ impl FloatSpec {
         if !self.allow_infinity && range.max == f64::INFINITY {
             range.max = range.largest();
         }
-        if range.is_empty() {
-            Err(invalid!("no float is left from min_value ({min:?}) to max_value ({max:?}): {self:?}"))
+        (!range.is_empty()).then_some(range)
+    }
+
+    #[inline(always)]
+    fn has_exact_bounds(&self) -> bool {
+        self.width == Width::F64 || [self.min, self.max].iter().all(|&bound| f64::from(bound as f32) == bound)
+    }
+
+    #[cold]
+    fn fault(self) -> Error {
+        let FloatSpec { min, max, smallest_nonzero_magnitude: tiny, .. } = self;
+        if min.is_nan() || max.is_nan() || !self.has_exact_bounds() {
+            invalid!(
+                "min_value ({min:?}) and max_value ({max:?}) must be numbers that are exact at width {:?}",
+                self.width
+            )
+        } else if !(tiny > 0.0 && tiny < f64::INFINITY) {
+            invalid!("smallest_nonzero_magnitude ({tiny:?}) must be positive and finite")
         } else {
-            Ok(range)
+            check_order("value", min, max).err().unwrap_or_else(|| {
+                invalid!("no float is left from min_value ({min:?}) to max_value ({max:?}): {self:?}")
+            })
         }
     }
 }
@@ -141,7 +152,7 @@ impl Stream {
 
 impl TestCase {
     /// Draws `true` with probability `p`, taken over a run. 0 and 1 are certain, so they also force a value.
-    #[inline]
+    #[inline(always)]
     pub fn boolean(&self, p: f64) -> Result<bool> {
         if !(0.0..=1.0).contains(&p) {
             return Err(invalid!("p ({p}) is not a probability from 0 to 1"));
@@ -158,7 +169,7 @@ impl TestCase {
     }
 
     /// Draws an integer between inclusive bounds.
-    #[inline]
+    #[inline(always)]
     pub fn integer(&self, min: i64, max: i64) -> Result<i64> {
         check_order("value", min, max)?;
         self.with_stream(|stream| stream.integer(min, max))
@@ -202,9 +213,12 @@ impl TestCase {
     }
 
     /// Draws a float.
-    #[inline]
+    #[inline(always)]
     pub fn float(&self, spec: &FloatSpec) -> Result<f64> {
-        let range = spec.range()?;
-        self.with_stream(|stream| stream.choose(range, |sampler, _| sampler.float(&range)))
+        let Some(range) = spec.range() else { return Err(spec.fault()) };
+        self.with_stream(
+            #[inline(always)]
+            |stream| stream.choose(range, |sampler, _| sampler.float(&range)),
+        )
     }
 }

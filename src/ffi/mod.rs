@@ -11,6 +11,7 @@
 mod boundary;
 mod case;
 mod check;
+mod claim;
 mod context;
 mod draws;
 mod results;
@@ -22,6 +23,7 @@ mod types;
 
 pub use self::case::*;
 pub use self::check::*;
+pub(crate) use self::claim::RawClaim;
 pub use self::context::*;
 pub use self::draws::*;
 pub use self::results::*;

@@ -29,6 +29,8 @@ pub extern "C" fn hegel_settings_new(
     ctx: Option<&mut Context>,
     out_settings: Option<&mut MaybeUninit<Box<Settings>>>,
 ) -> hegel_result_t {
+    // Every case comes from settings, so this is early enough.
+    super::claim::notice_a_single_thread();
     guard(ctx, || give(out_settings, "out_settings", || Ok(Box::default())))
 }
 

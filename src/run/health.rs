@@ -5,7 +5,7 @@ use std::time::Duration;
 
 use super::Engine;
 use crate::case::Finished;
-use crate::choice::{Tape, Token, mix};
+use crate::choice::{Tape, Token};
 use crate::exchange::Halt;
 use crate::limits;
 use crate::settings::HealthChecks;
@@ -66,7 +66,7 @@ pub fn non_deterministic(seen: impl Display) -> Halt {
 #[inline]
 pub fn first_draw(tape: &Tape) -> Option<(u8, u64, u64)> {
     let token = tape.iter_choices().next()?;
-    let hash = |bound| tape.bytes(bound).iter().fold(0, |hash, &byte| mix(hash, byte.into()));
+    let hash = |bound| xxhash_rust::xxh3::xxh3_64(tape.bytes(bound));
     Some(if let Token::Big { min, max, .. } = *token {
         (token.signature().0, hash(min), hash(max))
     } else {

@@ -8,18 +8,19 @@ impl Sampler {
     #[inline]
     pub fn float(&mut self, range: &FloatRange) -> f64 {
         let word = self.random.word();
-        let (low, high) = (range.min.max(-range.largest()), range.max.min(range.largest()));
+        let (low, high) =
+            (range.min.clamp(-range.largest(), range.largest()), range.max.clamp(-range.largest(), range.largest()));
         let negative = match self.temperament.sign {
             Sign::Any => word & 16 != 0,
             sign => sign == Sign::Negative,
         };
         let negative = (high <= 0.0) | (negative & range.min.is_sign_negative());
         let signed = |magnitude: f64| f64::from_bits(magnitude.to_bits() | u64::from(negative) << 63);
-        let reach = if negative { -low } else { high };
+        let reach = f64::from_bits(std::hint::select_unpredictable(negative, (-low).to_bits(), high.to_bits()));
 
         let value = match self.temperament.planned_corner(self.floats.count) {
             Some(corner) => [low, high, -0.0, range.tiny, if range.nan { f64::NAN } else { 0.0 }][corner],
-            None => match self.temperament.moves[word as usize % 16] {
+            None => match self.next_move(self.floats.count, word) {
                 // Uniform over a vast range would only ever give vast numbers.
                 Move::Uniform if high - low > 1e30 => {
                     signed(unit_interval(word) * [1.0, 1e2, 1e4, 1e9][(word >> 5) as usize % 4])
@@ -31,7 +32,8 @@ impl Sampler {
                 Move::Corner => self.float_corner(range, word, signed),
                 Move::NearBound => {
                     let steps = 1 + (word >> 62) as i64;
-                    if word & 32 == 0 { range.step(low, steps) } else { range.step(high, -steps) }
+                    let (bound, steps) = std::hint::select_unpredictable(word & 32 == 0, (low, steps), (high, -steps));
+                    range.step(bound, steps)
                 }
                 Move::Boundary => signed(float_boundary(range, reach, word)),
                 Move::Echo => self.float_echo(range, word).unwrap_or_else(|| signed(round_number(reach, word) * 1.1)),
@@ -61,26 +63,22 @@ impl Sampler {
     fn float_of_magnitude(&mut self, range: &FloatRange, reach: f64, fraction: u64) -> f64 {
         let word = self.random.word();
         let top = reach.abs().to_bits() >> 52;
-        let (lowest, highest) = match fraction >> 63 {
-            0 => (if range.narrow { 1023 - 149 } else { 0 }, top),
-            _ => (1023 - 24, top.min(1023 + 64)),
-        };
+        let any = (if range.narrow { 1023 - 149 } else { 0 }, top);
+        let (lowest, highest) =
+            std::hint::select_unpredictable(fraction >> 63 == 0, any, (1023 - 24, top.min(1023 + 64)));
         let exponent = highest.saturating_sub(scale(fraction << 1, highest.saturating_sub(lowest) + 1));
         f64::from_bits(exponent << 52 | word >> 12)
     }
 
     #[inline]
     fn float_corner(&mut self, range: &FloatRange, word: u64, signed: impl Fn(f64) -> f64) -> f64 {
-        match word >> 60 {
-            0..3 if range.nan => signed(f64::NAN),
-            3 if range.nan => signed(f64::from_bits(f64::NAN.to_bits() ^ (self.random.word() >> 13))),
-            0 | 4 | 5 => range.min,
-            1 | 6 | 7 => range.max,
-            2 | 8 | 9 | 10 => signed(0.0),
-            3 | 11 => signed(range.tiny),
-            12 | 13 => signed(range.largest()),
-            _ => signed(1.0),
+        let corner = (word >> 60) as usize;
+        if range.nan && corner < 4 {
+            let payload = if corner == 3 { self.random.word() >> 13 } else { 0 };
+            return signed(f64::from_bits(f64::NAN.to_bits() ^ payload));
         }
+        let values = [range.min, range.max, signed(0.0), signed(range.tiny), signed(range.largest()), signed(1.0)];
+        values[[0, 1, 2, 3, 0, 0, 1, 1, 2, 2, 2, 3, 4, 4, 5, 5][corner]]
     }
 
     #[inline]
@@ -113,25 +111,17 @@ fn float_boundary(range: &FloatRange, reach: f64, word: u64) -> f64 {
     let (normal, epsilon) =
         if range.narrow { (f32::MIN_POSITIVE.into(), f32::EPSILON.into()) } else { (f64::MIN_POSITIVE, f64::EPSILON) };
     let power_of_two = |exponent: i64| f64::from_bits(((1023 + exponent) as u64) << 52);
-    let edge = match (word >> 5) % 16 {
-        0 => normal,
-        1 | 2 => {
-            return f64::from_bits(scale(word, normal.to_bits() >> 2)).max(if range.narrow {
-                normal * unit_interval(word)
-            } else {
-                0.0
-            });
-        }
-        3 => epsilon,
-        4 | 5 => 2.0 / epsilon,
-        6 => range.largest() * (0.5 + unit_interval(word) / 2.0),
-        7 => [range.largest().sqrt(), normal.sqrt(), f32::MAX.into(), f32::MIN_POSITIVE.into()][(word >> 62) as usize],
-        8 | 9 => power_of_two([7, 8, 15, 16, 24, 31, 32, 52, 63, 64][scale(word, 10) as usize]),
-        10 => power_of_two(scale(word, 96) as i64 - 32),
-        11 => [1e-7, 1e-5, 1e-4, 0.1, 10.0, 1e3, 1e6, 1e9, 1e15, 1e16, 1e21, 1e23][scale(word, 12) as usize],
-        12 | 13 => scale(word, reach.abs().min(100.0) as u64) as i64 as f64 + 0.5,
-        14 => 0.5,
-        _ => 1.0,
-    };
-    range.step(range.at_width(edge), [0, 0, 1, -1][(word >> 9) as usize % 4])
+    let (largest, share) = (range.largest(), unit_interval(word));
+    let subnormal = if range.narrow { normal * share } else { f64::from_bits(word >> 12 >> ((word >> 11) % 2 * 40)) };
+    let tie = scale(word, reach.abs().min(100.0) as i64 as u64) as i64 as f64 + 0.5;
+    let width = power_of_two([7, 8, 15, 16, 24, 31, 32, 52, 63, 64][scale(word, 10) as usize]);
+    let decimal = [1e-7, 1e-5, 1e-4, 0.1, 10.0, 1e3, 1e6, 1e9, 1e15, 1e16, 1e21, 1e23][scale(word, 12) as usize];
+    let narrower = [1.4e154, 1.4e-154, f32::MAX.into(), f32::MIN_POSITIVE.into()][(word >> 62) as usize];
+    let (exact, huge, power) =
+        (2.0 / epsilon, largest * (0.5 + share / 2.0), power_of_two(scale(word, 96) as i64 - 32));
+    let edges = [
+        normal, subnormal, subnormal, epsilon, exact, exact, huge, narrower, width, width, power, decimal, tie, tie,
+        0.5, 1.0,
+    ];
+    range.step(range.at_width(edges[(word >> 5) as usize % 16]), [0, 0, 1, -1][(word >> 9) as usize % 4])
 }

@@ -1,5 +1,7 @@
 //! Integers of any size.
 
+use std::hint::select_unpredictable;
+
 use num_bigint::{BigInt, BigUint};
 
 use super::temperament::{Move, Numbers, Relation, Sign};
@@ -54,7 +56,11 @@ impl Sampler {
             Sign::Negative if min < -1 && max > -1 => (min, -1),
             _ => (min, max),
         };
-        let value = match self.temperament.moves[word as usize % 16] {
+        let value = match self.next_move(self.integers.count, word) {
+            // Uniform over a whole wide type would only ever give vast numbers.
+            Move::Uniform if max.abs_diff(min) >> 48 != 0 && self.temperament.turn % 2 == 1 => {
+                Some(self.of_magnitude(min, max, word, word))
+            }
             Move::Uniform => None,
             Move::Magnitude => Some(self.of_magnitude(min, max, word, word)),
             Move::SameMagnitude => Some(self.of_magnitude(min, max, word, self.temperament.spread())),
@@ -65,7 +71,7 @@ impl Sampler {
             Move::Corner => Some(corner_of(min, max, scale(word, 5) as usize)),
             Move::NearBound => {
                 let gap = i128::from(1 + ((word >> 60) >> ((word >> 8) % 8).min(4)) as u8);
-                Some(if word & 16 == 0 { min.wrapping_add(gap) } else { max.wrapping_sub(gap) })
+                Some(select_unpredictable(word & 16 == 0, min.wrapping_add(gap), max.wrapping_sub(gap)))
             }
             Move::Boundary => Some(boundary(min, max, word)),
             Move::Echo => Some(self.echo(max, word).unwrap_or_else(|| self.of_magnitude(min, max, word, word))),
@@ -93,12 +99,18 @@ impl Sampler {
     /// A number whose count of bits lies `fraction` of the way to the most that the bounds allow.
     #[inline(always)]
     fn of_magnitude(&mut self, min: i128, max: i128, word: u64, fraction: u64) -> i128 {
-        let origin = 0.clamp(min, max);
+        let origin = 0.max(min).min(max);
         let reach = max.abs_diff(origin).max(min.abs_diff(origin));
-        let bits = scale(fraction, (128 - reach.leading_zeros()).into());
-        let leading = 1u128 << (bits % 128);
-        let digits = u128::from(self.random.word()) | u128::from(word.rotate_left(13)) << 64;
-        away_from_origin(min, max, leading | (digits & (leading - 1)), word)
+        // Half keep to the 32 bits in which most of a program's limits lie.
+        let most_bits = 128 - reach.leading_zeros();
+        let bits = scale(fraction << 1, select_unpredictable(fraction >> 63 == 0, most_bits, most_bits.min(32)).into());
+        let digits = self.random.word() | 1 << 63;
+        let distance = if most_bits <= 64 {
+            (digits >> (63 - bits % 64)).into()
+        } else {
+            (u128::from(digits) << 64 | u128::from(word)) >> (127 - bits % 128)
+        };
+        away_from_origin(min, max, distance, word)
     }
 
     #[inline(always)]
@@ -177,7 +189,7 @@ impl Sampler {
 /// The bounds, then minus one, one and zero, or what stands in for them in a range that lacks them.
 #[inline(always)]
 fn corner_of(min: i128, max: i128, corner: usize) -> i128 {
-    let origin = 0.clamp(min, max);
+    let origin = 0.max(min).min(max);
     let below = if origin > min { origin - 1 } else { max - 1 };
     let above = if origin < max { origin + 1 } else { min + 1 };
     [min, max, below, above, origin][corner % 5]
@@ -186,9 +198,9 @@ fn corner_of(min: i128, max: i128, corner: usize) -> i128 {
 /// `distance` from the simplest value, on either side that has room.
 #[inline(always)]
 fn away_from_origin(min: i128, max: i128, distance: u128, word: u64) -> i128 {
-    let origin = 0.clamp(min, max);
+    let origin = 0.max(min).min(max);
     let downward = (distance > max.abs_diff(origin)) | ((word & 16 != 0) & (distance <= min.abs_diff(origin)));
-    origin.wrapping_add(std::hint::select_unpredictable(downward, distance.wrapping_neg(), distance) as i128)
+    origin.wrapping_add(select_unpredictable(downward, distance.wrapping_neg(), distance) as i128)
 }
 
 /// A power of two or of ten, or a neighbour of one.
@@ -196,9 +208,9 @@ fn away_from_origin(min: i128, max: i128, distance: u128, word: u64) -> i128 {
 fn boundary(min: i128, max: i128, word: u64) -> i128 {
     let bits = u64::from(128 - (min.unsigned_abs() | max.unsigned_abs()).leading_zeros()).min(127);
     let common = u64::from(WIDTHS[(word >> 8) as usize % 16]);
-    let exponent = std::hint::select_unpredictable((word & 0x40 == 0) & (common < bits), common, scale(word, bits));
+    let exponent = select_unpredictable((word & 0x40 == 0) & (common < bits), common, scale(word, bits));
     let decimal = POWERS_OF_TEN[scale(word, bits * 3 / 10 + 1) as usize];
-    let power = std::hint::select_unpredictable(word & 0x3000 == 0, decimal, 1 << (exponent % 128));
+    let power = select_unpredictable(word & 0x3000 == 0, decimal, 1 << (exponent % 128));
     let near = power + [0, 0, 0, 0, -1, -1, -1, 1][(word >> 16) as usize % 8];
-    std::hint::select_unpredictable((near > max) | ((word & 0x30 == 0) & (-near >= min)), -near, near)
+    select_unpredictable((near > max) | ((word & 0x30 == 0) & (-near >= min)), -near, near)
 }

@@ -151,6 +151,14 @@ impl Sampler {
         scale(self.leaning_word(), count)
     }
 
+    /// The move for a case's number `ordinal`. After the first few, a move is kept for a burst of draws, which gives
+    /// the same shares and lets the processor predict it.
+    #[inline(always)]
+    fn next_move(&self, ordinal: usize, word: u64) -> temperament::Move {
+        let burst = (self.temperament.salt ^ (ordinal / 8) as u64).wrapping_mul(0x9e37_79b9_7f4a_7c15) >> 60;
+        self.temperament.moves[std::hint::select_unpredictable(ordinal < 4, word, burst) as usize % 16]
+    }
+
     /// A random word, or the case's favourite one as often as the case leans.
     #[inline]
     fn leaning_word(&mut self) -> u64 {

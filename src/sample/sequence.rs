@@ -10,12 +10,12 @@ trait Symbols {
     const TROUBLESOME: &[&[char]];
 
     fn allows(&self, symbol: char) -> bool;
-    /// Too few to hold the special ones, so that looking for those is a waste.
+    /// So few that uniform draws reach each of them often enough.
     fn are_few(&self) -> bool;
     fn ordinary(&self, word: u64) -> char;
     fn any(&self, word: u64) -> char;
 
-    #[inline]
+    #[inline(always)]
     fn among(&self, pool: &[char], word: u64) -> char {
         let symbol = pool[scale(word, pool.len() as u64) as usize];
         if self.allows(symbol) { symbol } else { self.ordinary(word << 16) }
@@ -46,7 +46,7 @@ impl Symbols for Alphabet {
     }
 
     fn are_few(&self) -> bool {
-        self.len() <= 40
+        self.len() < 90
     }
 
     #[inline]
@@ -88,55 +88,56 @@ impl Symbols for Bytes {
     }
 }
 
-/// Past this many symbols a sequence is filled from a table of its own first symbols, which is much quicker.
+/// A sequence longer than this is cut together from its own first `MOTIF` symbols, which is much quicker.
 const COMPOSED: usize = 128;
+const MOTIF: usize = 48;
 
 impl Sampler {
     pub fn text(&mut self, sizes: Sizes, alphabet: &Alphabet, data: &mut Vec<u8>) -> Extent {
-        let earlier = self.texts.any(self.random.word()).filter(|_| self.temperament.echoes_sequences);
+        let earlier = self.temperament.echoes_sequences.then(|| self.texts.any(self.random.word())).flatten();
         let earlier = earlier.and_then(|text| str::from_utf8(data.get(text.range())?).ok());
         let len = self.compose(sizes, alphabet, earlier.map(str::chars));
         let text = Extent::written(data, |data| {
-            let (head, last) = self.symbols.split_at(self.symbols.len() - usize::from(len > self.symbols.len()));
-            data.reserve(len + 4);
-            head.iter().for_each(|&symbol| push_char(data, symbol));
-            if let [last] = last {
-                stretch_text(&mut self.random, &self.symbols[..COMPOSED], len - self.symbols.len(), data);
-                push_char(data, *last);
+            if len == self.symbols.len() {
+                return push_chars(data, &self.symbols);
             }
+            push_chars(data, &self.symbols[..MOTIF - 1]);
+            stretch_text(&mut self.random, &self.symbols, len - MOTIF, data);
+            push_chars(data, &self.symbols[MOTIF - 1..]);
         });
         self.texts.note(text)
     }
 
     pub fn bytes(&mut self, sizes: Sizes, data: &mut Vec<u8>) -> Extent {
-        let earlier = self.byte_strings.any(self.random.word()).filter(|_| self.temperament.echoes_sequences);
+        let earlier = self.temperament.echoes_sequences.then(|| self.byte_strings.any(self.random.word())).flatten();
         let earlier = earlier.and_then(|bytes| data.get(bytes.range()));
         let len = self.compose(sizes, &Bytes, earlier.map(|bytes| bytes.iter().map(|&byte| char::from(byte))));
         let bytes = Extent::written(data, |data| {
             let start = data.len();
             data.extend(self.symbols.iter().map(|&symbol| symbol as u8));
             if len > self.symbols.len() {
-                data.resize(start + len, self.symbols[COMPOSED - 1] as u8);
-                let (head, rest) = data[start..start + len - 1].split_at_mut(COMPOSED - 1);
-                self.random.fill(rest);
-                match self.temperament.style {
-                    Style::Ordinary | Style::Anything | Style::Words | Style::Troublesome => {}
-                    _ => rest.chunks_mut(32).for_each(|chunk| {
-                        let from = usize::from(chunk[0]) % (COMPOSED - 32);
-                        chunk.copy_from_slice(&head[from..from + chunk.len()]);
-                    }),
+                data.resize(start + len, self.symbols[MOTIF - 1] as u8);
+                let (head, rest) = data[start..start + len - 1].split_at_mut(MOTIF - 1);
+                if matches!(
+                    self.temperament.style,
+                    Style::Ordinary | Style::Anything | Style::Words | Style::Troublesome
+                ) {
+                    return self.random.fill(rest);
                 }
+                let (chunks, tail) = rest.as_chunks_mut::<32>();
+                chunks.iter_mut().for_each(|chunk| chunk.copy_from_slice(&head[self.random.index(MOTIF - 32)..][..32]));
+                tail.copy_from_slice(&head[..tail.len()]);
             }
         });
         self.byte_strings.note(bytes)
     }
 
-    /// Puts a sequence in `self.symbols` and gives its length. Of a long one only `COMPOSED` symbols are put.
+    /// Puts a sequence in `self.symbols` and gives its length. Of a long one only `MOTIF` symbols are put.
     #[inline]
     fn compose<S: Symbols>(&mut self, sizes: Sizes, symbols: &S, earlier: Option<impl Iterator<Item = char>>) -> usize {
         self.symbols.clear();
-        if let Some(earlier) = earlier.filter(|_| !self.random.one_in(4)) {
-            self.symbols.extend(earlier.take((sizes.max as usize).min(4 * COMPOSED)));
+        if let Some(earlier) = earlier.filter(|_| sizes.min as usize <= COMPOSED && !self.random.one_in(4)) {
+            self.symbols.extend(earlier.take((sizes.max as usize).min(COMPOSED)));
             if self.vary(sizes, symbols) {
                 return self.symbols.len();
             }
@@ -146,7 +147,7 @@ impl Sampler {
         if len == 0 {
             return 0;
         }
-        self.fill(symbols, len.min(COMPOSED));
+        self.fill(symbols, if len > COMPOSED { MOTIF } else { len });
         let composed = self.symbols.len();
         if self.temperament.repeats == Repeats::Mirrored {
             (0..composed / 2).for_each(|at| self.symbols[composed - 1 - at] = self.symbols[at]);
@@ -155,7 +156,7 @@ impl Sampler {
             for end in [0, composed - 1].into_iter().skip(usize::from(ends == 0)).take(1 + usize::from(ends == 1)) {
                 self.symbols[end] = symbols.special(self.random.word());
             }
-        } else if self.temperament.numbers == Numbers::Sorted {
+        } else if self.temperament.numbers == Numbers::Sorted && len <= 32 {
             self.symbols.sort_unstable();
         }
         len
@@ -242,15 +243,27 @@ impl Sampler {
     }
 }
 
-/// Appends `count` characters, as stretches of eight cut from `source` at random.
-fn stretch_text(random: &mut Random, source: &[char], count: usize, data: &mut Vec<u8>) {
-    let (mut encoded, mut starts) = (Vec::with_capacity(4 * COMPOSED + 32), [0u16; COMPOSED + 1]);
-    for (&character, end) in source.iter().zip(&mut starts[1..]) {
-        push_char(&mut encoded, character);
-        *end = encoded.len() as u16;
+/// Appends `count` characters, as stretches cut from the motif at random.
+fn stretch_text(random: &mut Random, motif: &[char], count: usize, data: &mut Vec<u8>) {
+    const STRETCH: usize = 16;
+    let (mut encoded, mut starts) = ([0; 4 * (MOTIF + STRETCH)], [0; MOTIF + 1]);
+    for (index, character) in motif.iter().enumerate() {
+        starts[index + 1] = starts[index] + character.encode_utf8(&mut encoded[starts[index]..]).len();
     }
-    for done in (0..count).step_by(8) {
-        let first = random.index(COMPOSED - 8);
-        data.extend_from_slice(&encoded[starts[first].into()..starts[first + (count - done).min(8)].into()]);
+    for done in (0..count).step_by(STRETCH) {
+        // A copy of fixed size is inlined, so the most is copied and the excess cut off.
+        let first = random.index(MOTIF - STRETCH);
+        let end = data.len() + starts[first + (count - done).min(STRETCH)] - starts[first];
+        data.extend_from_slice(&encoded[starts[first]..][..4 * STRETCH]);
+        data.truncate(end);
+    }
+}
+
+#[inline]
+fn push_chars(data: &mut Vec<u8>, characters: &[char]) {
+    if characters.iter().fold(0, |bits, &character| bits | u32::from(character)) < 0x80 {
+        data.extend(characters.iter().map(|&character| character as u8));
+    } else {
+        characters.iter().for_each(|&character| push_char(data, character));
     }
 }

@@ -43,6 +43,50 @@ pub async fn hoist_children(shrinker: &mut Shrinker<'_>) -> Result<(), Stop> {
         .await
 }
 
+/// Takes a node out of a small tree while two others trade places, for a failure that depends on the tree's shape.
+pub async fn reshape_trees(shrinker: &mut Shrinker<'_>) -> Result<(), Stop> {
+    const MOST_CALLS: u64 = 150;
+    let (draft, calls) = (shrinker.draft(), shrinker.exchange.counts.shrink_attempts);
+    for swap in subtree_swaps(&draft) {
+        let reshaped = Draft::new(draft.script(&swap).into());
+        if shrinker.exchange.counts.shrink_attempts > calls + MOST_CALLS
+            || shrinker.attempt(&reshaped, node_removals(&reshaped)).await?
+        {
+            break;
+        }
+    }
+    Ok(())
+}
+
+fn nodes(draft: &Draft) -> Vec<&Span> {
+    draft.spans.iter().filter(|span| span.branch.is_some()).collect()
+}
+
+/// Siblings first. There are none unless the case is a small tree at least three nodes deep.
+fn subtree_swaps(draft: &Draft) -> Vec<Edit> {
+    let nodes = nodes(draft);
+    if nodes.len() > 24
+        || nodes.iter().all(|node| children(draft, node).iter().all(|child| children(draft, child).is_empty()))
+    {
+        return Vec::new();
+    }
+    let pairs = nodes.iter().flat_map(|one| nodes.iter().map(move |other| (one, other)));
+    let mut pairs: Vec<_> =
+        pairs.filter(|(one, other)| one.label == other.label && one.cells.end <= other.cells.start).collect();
+    pairs.retain(|(one, other)| !draft.are_alike(one.cells.clone(), other.cells.clone()));
+    pairs.sort_by_key(|(one, other)| one.cells.end != other.cells.start);
+    pairs.into_iter().map(|(one, other)| Edit::swapping(one.cells.clone(), other.cells.clone())).collect()
+}
+
+fn node_removals(draft: &Draft) -> Vec<Edit> {
+    let removal = |node: &Span| match children(draft, node)[..] {
+        [] => (!draft.is_plain(node.inside())).then(|| Edit::deleting(node.inside())),
+        [only] => Some(Edit::by(|edit| edit.copy(node.cells.clone(), only.cells.clone()))),
+        _ => None,
+    };
+    nodes(draft).into_iter().filter_map(removal).collect()
+}
+
 /// Takes another branch, with the same contents or with new ones: `0 / 1` becomes `0 + 0`.
 pub async fn change_branches(shrinker: &mut Shrinker<'_>) -> Result<(), Stop> {
     shrinker

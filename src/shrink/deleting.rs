@@ -8,7 +8,7 @@ use super::moving::busy_first;
 use super::proposal::Proposals;
 use super::search::Sieve;
 use crate::choice::{Token, mix};
-use crate::edit::{Draft, Edit, List, ListKind};
+use crate::edit::{Draft, Edit, Family, List, ListKind};
 
 /// Something that can be taken out.
 enum Part {
@@ -146,6 +146,7 @@ pub async fn delete_together(shrinker: &mut Shrinker<'_>) -> Result<(), Stop> {
             propose_loop_turn(draft, at, proposals);
             let list = draft.list_at(at).filter(|list| list.spare() > 0 || !list.counters.is_empty())?;
             propose_pairs(draft, list, proposals);
+            propose_merges(draft, list, proposals);
             propose_renumbering(draft, list, proposals)
         })
         .await
@@ -168,6 +169,24 @@ fn propose_pairs(draft: &Draft, list: &List, proposals: &mut Proposals) {
         // The numbers that seemed tied to the list may not be.
         if list.spare() > 0 && !list.indices.is_empty() {
             proposals.once(Edit::deleting(list.elements[first].clone()));
+        }
+    }
+}
+
+/// Deletes an element and adds its last number to that of the next: `[1, 4]` becomes `[5]`.
+fn propose_merges(draft: &Draft, list: &List, proposals: &mut Proposals) {
+    let last_number = |position: usize| {
+        let at = *draft.values_in(list.elements[position].clone()).last()?;
+        Some((at, draft.number(at).filter(|_| matches!(draft.family(at), Some(Family::Integer | Family::Float)))?))
+    };
+    for position in 1..list.len().min(16) {
+        if let (Some((_, lost)), Some((at, kept))) = (last_number(position - 1), last_number(position))
+            && lost.value != 0.into()
+            && kept.allows(&(&kept.value + &lost.value))
+        {
+            let mut edit = draft.setting([(at, kept.value + lost.value)]);
+            draft.delete(list, std::slice::from_ref(&(position - 1..position)), &mut edit);
+            proposals.once(edit);
         }
     }
 }

@@ -49,7 +49,7 @@ passes! {
     JOINT: deleting::drop_discarded, pairs::shift_pairs, pairs::pour_pairs, moving::move_elements_right,
         moving::swap_parts, branches::change_branches, deleting::delete_together, deleting::shorten_counted_lists,
         characters::replace_characters, dates::simplify_dates, irregular::lower_irregular_numbers,
-        pairs::trade_values, branches::raise_to_shorten;
+        pairs::trade_values, branches::raise_to_shorten, branches::reshape_trees;
 }
 
 /// What each pass has cost in calls and won in improvements.
