@@ -55,6 +55,7 @@ impl Date {
     }
 }
 
+/// cbindgen:ignore
 impl Time {
     /// The first moment of a day.
     pub const MIN: Time = Time { hour: 0, minute: 0, second: 0, microsecond: 0 };

@@ -112,7 +112,10 @@ fn float_boundary(range: &FloatRange, reach: f64, word: u64) -> f64 {
         if range.narrow { (f32::MIN_POSITIVE.into(), f32::EPSILON.into()) } else { (f64::MIN_POSITIVE, f64::EPSILON) };
     let power_of_two = |exponent: i64| f64::from_bits(((1023 + exponent) as u64) << 52);
     let (largest, share) = (range.largest(), unit_interval(word));
-    let subnormal = if range.narrow { normal * share } else { f64::from_bits(word >> 12 >> ((word >> 11) % 2 * 40)) };
+    // Made from bits, since arithmetic on subnormals is slow.
+    let fraction = word >> 12 >> ((word >> 11) % 2 * 16);
+    let subnormal =
+        if range.narrow { f32::from_bits((fraction >> 29) as u32).into() } else { f64::from_bits(fraction) };
     let tie = scale(word, reach.abs().min(100.0) as i64 as u64) as i64 as f64 + 0.5;
     let width = power_of_two([7, 8, 15, 16, 24, 31, 32, 52, 63, 64][scale(word, 10) as usize]);
     let decimal = [1e-7, 1e-5, 1e-4, 0.1, 10.0, 1e3, 1e6, 1e9, 1e15, 1e16, 1e21, 1e23][scale(word, 12) as usize];

@@ -34,9 +34,13 @@ pub async fn hoist_children(shrinker: &mut Shrinker<'_>) -> Result<(), Stop> {
                 let line = std::iter::successors(Some(child), |parent| children(draft, parent).first().copied());
                 let (place, line): (_, Vec<Range<usize>>) =
                     (span.cells.clone(), line.map(|span| span.cells.clone()).collect());
-                proposals.slide(line.len(), move |_, depth| {
-                    Edit::by(|edit| edit.copy(place.clone(), line[depth - 1].clone()))
-                });
+                // Some failures need a chain of even or odd length.
+                for stride in [1, 2] {
+                    let (place, line) = (place.clone(), line.clone());
+                    proposals.slide(line.len() / stride, move |_, steps| {
+                        Edit::by(|edit| edit.copy(place.clone(), line[steps * stride - 1].clone()))
+                    });
+                }
             }
             Some(())
         })
