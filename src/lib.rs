@@ -12,6 +12,8 @@ mod failures;
 pub mod ffi;
 #[cfg(feature = "harness")]
 mod harness;
+#[cfg(test)]
+mod laws;
 mod limits;
 mod output;
 mod run;

@@ -145,7 +145,7 @@ pub fn to_blob(tape: &Tape) -> String {
 
 /// Reads a blob as people paste it: whitespace anywhere, quotes around it and missing padding are all ignored.
 pub fn from_blob(blob: &str) -> Result<Tape, Undecodable> {
-    let symbols = blob.trim().trim_matches(['"', '\'', '`']).split_whitespace();
+    let symbols = blob.trim_matches(|c: char| c.is_whitespace() || "\"'`\u{feff}".contains(c)).split_whitespace();
     if symbols.clone().map(str::len).sum::<usize>() / 4 * 3 > LARGEST_ENCODING {
         return Err(Undecodable::TooLarge);
     }

@@ -136,6 +136,10 @@ impl Sampler {
     #[inline]
     fn compose<S: Symbols>(&mut self, sizes: Sizes, symbols: &S, earlier: Option<impl Iterator<Item = char>>) -> usize {
         self.symbols.clear();
+        // The alphabet may then be empty.
+        if sizes.max == 0 {
+            return 0;
+        }
         if let Some(earlier) = earlier.filter(|_| sizes.min as usize <= COMPOSED && !self.random.one_in(4)) {
             self.symbols.extend(earlier.take((sizes.max as usize).min(COMPOSED)));
             if self.vary(sizes, symbols) {
