@@ -19,7 +19,9 @@ pub fn draw_anything(case: &TestCase) -> Result<i64> {
             0 => assert!(case.boolean(1.0)?),
             1 => assert!(case.float(&Default::default())?.is_finite()),
             2 => assert!((1..=5).contains(&case.bytes(1, 5)?.len())),
-            3 => assert!(case.string(&StringGenerator::text(&TextSpec { codec: "ascii", ..Default::default() })?)?.is_ascii()),
+            3 => assert!(
+                case.string(&StringGenerator::text(&TextSpec { codec: "ascii", ..Default::default() })?)?.is_ascii()
+            ),
             4 => assert!(case.big_integer(&BigInt::ZERO, &(BigInt::from(1) << 200))? >= BigInt::ZERO),
             5 => assert!((3..=9).contains(&case.fork()?.integer(3, 9)?)),
             6 => assert!(case.pool_add(pool)? >= case.pool_pick(pool, false)?),

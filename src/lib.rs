@@ -1,4 +1,11 @@
-//! An engine for property-based testing.
+//! An engine for property-based testing. It generates inputs, shrinks failures, remembers them and decides what runs
+//! next. There are three ways in:
+//!
+//! - `check` is a test harness, with typed generators, reports, models and schedules (feature `harness`).
+//! - [`Run`] is a stream of [`TestCase`]s, for any executor.
+//! - `ffi` holds the C functions of libhegel 0.30.5 (feature `ffi`).
+//!
+//! The manual is in the package's `docs` folder.
 
 mod case;
 mod choice;
@@ -35,3 +42,12 @@ pub use crate::harness::{
 pub use crate::output::{Counts, Event, Output, Phase, Verdict};
 pub use crate::run::{Failure, Run, RunResult, StopReason};
 pub use crate::settings::{Backend, HealthChecks, Mode, Phases, Settings, Verbosity};
+
+/// The manual's examples run as tests.
+#[cfg(all(doctest, feature = "harness"))]
+#[doc = include_str!("../README.md")]
+#[doc = include_str!("../docs/harness.md")]
+#[doc = include_str!("../docs/models.md")]
+#[doc = include_str!("../docs/schedules.md")]
+#[doc = include_str!("../docs/stream.md")]
+struct Manual;

@@ -64,36 +64,68 @@ fn string(tc: Option<&TestCase>, generator: &StringGenerator) -> Option<i64> {
 
 fn make(call: &Call, tc: Option<&TestCase>, total: i64) -> Option<i64> {
     match *call {
-        Call::Boolean(p) => get(|out| hegel_generate_boolean(None, tc, f64::from(p) / 250.0, false, p == 7, out)).map(i64::from),
-        Call::Integer(min, max) => get(|out| hegel_generate_integer(None, tc, min, max, out)).inspect(|n| assert!((min..=max).contains(n))),
-        Call::Small(min, width) => get(|out| hegel_generate_integer(None, tc, min.into(), i64::from(min) + i64::from(width), out)),
+        Call::Boolean(p) => {
+            get(|out| hegel_generate_boolean(None, tc, f64::from(p) / 250.0, false, p == 7, out)).map(i64::from)
+        }
+        Call::Integer(min, max) => {
+            get(|out| hegel_generate_integer(None, tc, min, max, out)).inspect(|n| assert!((min..=max).contains(n)))
+        }
+        Call::Small(min, width) => {
+            get(|out| hegel_generate_integer(None, tc, min.into(), i64::from(min) + i64::from(width), out))
+        }
         Call::Dependent => get(|out| hegel_generate_integer(None, tc, 0, total % 9, out)),
         Call::Big(ref min, ref max) => {
             let mut value = vec![0; min.len().max(max.len())];
             let (low, high, room) = (min.as_ptr(), max.as_ptr(), value.len());
             // SAFETY: each buffer has its length.
-            get(|out| unsafe { hegel_generate_integer_big(None, tc, low, min.len(), high, max.len(), value.as_mut_ptr(), room, out) })?;
+            get(|out| unsafe {
+                hegel_generate_integer_big(None, tc, low, min.len(), high, max.len(), value.as_mut_ptr(), room, out)
+            })?;
             Some(value[0].into())
         }
         Call::Float(narrow, min, max, [nan, infinite, above, below], tiny) => {
-            let (width, min, max) = if narrow { (32, f64::from(min as f32), f64::from(max as f32)) } else { (64, min, max) };
+            let (width, min, max) =
+                if narrow { (32, f64::from(min as f32), f64::from(max as f32)) } else { (64, min, max) };
             let x = get(|out| hegel_generate_float(None, tc, width, min, max, nan, infinite, above, below, tiny, out))?;
-            let is_inside = (min < x || (min == x && !above)) && (x < max || (x == max && !below)) && (x == 0.0 || x.abs() >= tiny);
-            assert!(if x.is_nan() { nan } else { is_inside && (infinite || x.is_finite()) && (!narrow || f64::from(x as f32) == x) }, "{x:e}");
+            let is_inside =
+                (min < x || (min == x && !above)) && (x < max || (x == max && !below)) && (x == 0.0 || x.abs() >= tiny);
+            assert!(
+                if x.is_nan() {
+                    nan
+                } else {
+                    is_inside && (infinite || x.is_finite()) && (!narrow || f64::from(x as f32) == x)
+                },
+                "{x:e}"
+            );
             Some(x as i64)
         }
-        Call::Bytes(min, max) => tc?.bytes(min.into(), (max % 300).into()).ok().map(|bytes| bytes.iter().map(|&byte| i64::from(byte)).sum()),
+        Call::Bytes(min, max) => {
+            tc?.bytes(min.into(), (max % 300).into()).ok().map(|bytes| bytes.iter().map(|&byte| i64::from(byte)).sum())
+        }
         Call::Text(min, max, min_codepoint, max_codepoint) => {
-            let spec = TextSpec { min_size: min.into(), max_size: max.into(), min_codepoint, max_codepoint, ..Default::default() };
+            let spec = TextSpec {
+                min_size: min.into(),
+                max_size: max.into(),
+                min_codepoint,
+                max_codepoint,
+                ..Default::default()
+            };
             string(tc, &StringGenerator::text(&spec).ok()?)
         }
         Call::Format(0) => string(tc, &StringGenerator::email()),
         Call::Format(1) => string(tc, &StringGenerator::url()),
         Call::Format(2) => string(tc, &StringGenerator::regex(r"(a|\d+)(?=.)\1x*", false, None).ok()?),
-        Call::Format(length) => string(tc, &StringGenerator::domain(length.into()).ok()?).inspect(|&len| assert!(len <= length.into())),
+        Call::Format(length) => {
+            string(tc, &StringGenerator::domain(length.into()).ok()?).inspect(|&len| assert!(len <= length.into()))
+        }
         Call::DateTime(bounds) => {
-            let [min, max] = bounds.map(|(year, month, day, hour)| DateTime { date: Date { year, month, day }, time: Time { hour, ..Time::MIN } });
-            get(|out| hegel_generate_datetime(None, tc, min, max, out)).inspect(|at| assert!((min..=max).contains(at))).map(|at| at.date.day.into())
+            let [min, max] = bounds.map(|(year, month, day, hour)| DateTime {
+                date: Date { year, month, day },
+                time: Time { hour, ..Time::MIN },
+            });
+            get(|out| hegel_generate_datetime(None, tc, min, max, out))
+                .inspect(|at| assert!((min..=max).contains(at)))
+                .map(|at| at.date.day.into())
         }
         Call::Open(label) => done(hegel_start_span(None, tc, (label % 34).into())),
         Call::Close(discard) => done(hegel_stop_span(None, tc, discard)),
@@ -106,7 +138,9 @@ fn make(call: &Call, tc: Option<&TestCase>, total: i64) -> Option<i64> {
         Call::Add(id) => get(|out| hegel_pool_add(None, tc, (id % 2).into(), out)),
         Call::Pick(id, consume) => get(|out| hegel_pool_generate(None, tc, (id % 2).into(), consume, out)),
         // SAFETY: there are that many names.
-        Call::Machine(rules) => get(|out| unsafe { hegel_new_state_machine(None, tc, [c"a".as_ptr(); 4].as_ptr(), (rules % 5).into(), null(), 0, out) }),
+        Call::Machine(rules) => get(|out| unsafe {
+            hegel_new_state_machine(None, tc, [c"a".as_ptr(); 4].as_ptr(), (rules % 5).into(), null(), 0, out)
+        }),
         Call::Rule(id) => get(|out| hegel_state_machine_next_rule(None, tc, (id % 4).into(), out)),
         // SAFETY: the label is a C string.
         Call::Target(label) => done(unsafe { hegel_target(None, tc, total as f64, [label, 0].as_ptr().cast()) }),
@@ -145,9 +179,16 @@ libfuzzer_sys::fuzz_target!(|input: (u8, u16, Vec<Call>)| {
         let (handles, total) = play(&calls, case);
         // A stopped case refuses even this.
         let was_stopped = hegel_stop_span(None, Some(&handles[0]), false) != hegel_result_t::HEGEL_OK;
-        let status = if was_stopped { 2 } else if total > threshold.into() { 3 } else { u32::from(total % 11 == 10) };
+        let status = if was_stopped {
+            2
+        } else if total > threshold.into() {
+            3
+        } else {
+            u32::from(total % 11 == 10)
+        };
         let origin: &CStr = [c"even", c"odd"][(total & i64::from(seed) & 1) as usize];
         // SAFETY: the origin is a C string.
-        done(unsafe { hegel_mark_complete(None, handles.last().map(|last| &**last), status, origin.as_ptr()) }).unwrap();
+        done(unsafe { hegel_mark_complete(None, handles.last().map(|last| &**last), status, origin.as_ptr()) })
+            .unwrap();
     }
 });

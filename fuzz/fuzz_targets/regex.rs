@@ -13,7 +13,13 @@ const PIECES: &str = r"(?: (?= (?! (?<= (?<! (?> (?P<n> (?P=n) (?(1) (?i) (?m) (
 
 static JUDGE: LazyLock<Mutex<Child>> = LazyLock::new(|| {
     let mut python = Command::new("python3");
-    python.args(["-c", include_str!("../judge_regex.py")]).stdin(Stdio::piped()).stdout(Stdio::piped()).spawn().unwrap().into()
+    python
+        .args(["-c", include_str!("../judge_regex.py")])
+        .stdin(Stdio::piped())
+        .stdout(Stdio::piped())
+        .spawn()
+        .unwrap()
+        .into()
 });
 
 fn ask_python(words: &[String]) -> String {
@@ -27,7 +33,9 @@ fn ask_python(words: &[String]) -> String {
 
 libfuzzer_sys::fuzz_target!(|input: (bool, &[u8])| {
     let (fullmatch, pieces) = (input.0, PIECES.split(' ').collect::<Vec<_>>());
-    let spell = |&byte: &u8| if byte.is_ascii() { char::from(byte).into() } else { pieces[usize::from(byte) % pieces.len()].to_owned() };
+    let spell = |&byte: &u8| {
+        if byte.is_ascii() { char::from(byte).into() } else { pieces[usize::from(byte) % pieces.len()].to_owned() }
+    };
     let pattern: String = input.1.iter().map(spell).collect();
     let mut words = vec![if fullmatch { "whole" } else { "part" }.to_owned(), pattern.clone()];
     let generator = StringGenerator::regex(&pattern, fullmatch, None);
@@ -42,5 +50,9 @@ libfuzzer_sys::fuzz_target!(|input: (bool, &[u8])| {
     let answer = ask_python(&words);
     // Python's own undocumented flag `t` is refused here on purpose.
     let is_excused = answer == "unknown" || (generator.is_err() && pattern.contains("(?") && pattern.contains('t'));
-    assert!(is_excused || answer == if generator.is_ok() { "valid" } else { "invalid" }, "{pattern:?}, {fullmatch}: {answer}, {:?}", generator.err());
+    assert!(
+        is_excused || answer == if generator.is_ok() { "valid" } else { "invalid" },
+        "{pattern:?}, {fullmatch}: {answer}, {:?}",
+        generator.err()
+    );
 });

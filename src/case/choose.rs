@@ -104,8 +104,10 @@ impl Stream {
         for attempt in 0..resamples + size.min(STRIDES[0]) {
             self.tape.data.truncate(mark);
             value = if attempt < resamples {
-                if attempt == 2 && size > 16 {
-                    self.sampler.temperament.relax();
+                match attempt {
+                    0 if size > 16 => self.sampler.move_on(),
+                    2 if size > 16 => self.sampler.temperament.relax(),
+                    _ => {}
                 }
                 sample(&mut self.sampler, &mut self.tape.data)
             } else {

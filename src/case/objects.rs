@@ -99,6 +99,9 @@ impl TestCase {
 
     /// Keeps this case's values out of the store, out of blobs and out of debug output.
     pub fn mark_secret(&self) -> Result<()> {
-        self.with_stream(|stream| Ok(stream.with_objects(|objects| objects.is_secret = true)))
+        self.with_stream(|stream| {
+            stream.with_objects(|objects| objects.is_secret = true);
+            Ok(())
+        })
     }
 }

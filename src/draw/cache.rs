@@ -6,8 +6,10 @@ use crate::error::Result;
 
 const SLOTS: usize = 256;
 
+type Slot<T> = Mutex<Option<(u128, Arc<T>)>>;
+
 /// Recent values by a 128-bit hash of what they were built from. A slot holds one, so memory is bounded.
-pub struct Cache<T>([Mutex<Option<(u128, Arc<T>)>>; SLOTS]);
+pub struct Cache<T>([Slot<T>; SLOTS]);
 
 impl<T> Cache<T> {
     pub const fn new() -> Self {

@@ -154,11 +154,11 @@ pub unsafe fn array<'a, T>(pointer: *const T, len: usize, name: &str) -> Outcome
 
 /// # Safety
 /// As for [`array`], and each element as for [`optional_text`].
-pub unsafe fn texts<'a>(
+pub unsafe fn texts(
     pointer: *const *const c_char,
     len: usize,
-    name: &'a str,
-) -> Outcome<impl Iterator<Item = Outcome<&'a str>>> {
+    name: &str,
+) -> Outcome<impl Iterator<Item = Outcome<&str>>> {
     // SAFETY: the contract is the same.
     let pointers: &[*const c_char] = unsafe { array(pointer, len, name) }?;
     Ok(pointers.iter().enumerate().map(move |(index, &pointer)| {

@@ -80,7 +80,8 @@ impl Engine {
 
     /// Whether a failure is known, and no other is wanted.
     fn has_enough_failures(&self) -> bool {
-        !self.failures.known.is_empty() && !(self.settings.report_multiple_failures && self.has_phase(Phases::SHRINK))
+        let wants_others = self.settings.report_multiple_failures && self.has_phase(Phases::SHRINK);
+        !wants_others && !self.failures.known.is_empty()
     }
 
     fn begin(&mut self, phase: Phase) {

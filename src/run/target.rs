@@ -111,9 +111,12 @@ impl Climber<'_, '_> {
                     return Ok(());
                 }
                 self.peak().turns += 1;
-                self.search_along(&draft, draft.values[self.generator.peaks.0[&self.label].turns % draft.values.len()])
-                    .await?;
+                let (at, before) = (draft.values[self.peak().turns % draft.values.len()], self.peak().score);
+                self.search_along(&draft, at).await?;
                 self.refresh(&mut draft);
+                if self.peak().score > before {
+                    self.copy_to_the_like(&mut draft, at).await?;
+                }
             }
             if self.peak().score == start && self.has_budget() {
                 self.peak().is_settled = draft.values.len() <= 24;
@@ -155,6 +158,22 @@ impl Climber<'_, '_> {
             if pushed.len() > 3 && self.improves(draft, draft.setting(pushed)).await? {
                 break;
             }
+        }
+        Ok(())
+    }
+
+    /// What is best for one element of a list is often best for them all.
+    async fn copy_to_the_like(&mut self, draft: &mut Draft, at: usize) -> Result<(), Halt> {
+        let is_like = |&&other: &&usize| {
+            other != at
+                && !draft.is_shape(other)
+                && draft.family(other) == draft.family(at)
+                && draft.signature(other) == draft.signature(at)
+        };
+        let like: Vec<usize> = draft.values.iter().filter(is_like).copied().collect();
+        if like.len() > 3 {
+            let edit = Edit::by(|edit| like.iter().for_each(|&other| edit.copy(other..other + 1, at..at + 1)));
+            self.improves(draft, edit).await?;
         }
         Ok(())
     }

@@ -19,6 +19,13 @@ pub const DELIMITERS: &[char] = ascii!("  \t\n\n\r\0\\\\\"\"',,..//::;=&%#?@-_+*
 
 pub const WORD: &[char] = ascii!("abcdefghijklmnopqrstuvwxyzaeiostABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789");
 
+/// What gets trimmed, skipped or taken for a sign when it comes first.
+pub const OPENERS: &[char] =
+    &[' ', ' ', '\t', '\n', '\u{feff}', '\u{feff}', '\u{301}', '-', '-', '+', '0', '.', '/', '#', '"', '\0'];
+
+/// What gets trimmed, or leaves something unfinished, when it comes last.
+pub const CLOSERS: &[char] = ascii!("  \t\n\n\n\r\0\\\\/.,%\"=");
+
 /// Sequences that mean something in common formats.
 pub const FRAGMENTS: &[&str] = &[
     "\r\n", "\r\n", "\r\n", "\r\n", "\n\n", "\r\n\r\n", "\n ", "  ", ", ", ": ", "..", "../", "./", "//", "://", "/*",
@@ -58,6 +65,7 @@ pub const TROUBLESOME_BYTES: &[&[char]] = &[
 
 /// Classes that a whole text may keep to.
 pub const CLASSES: &[&[char]] = &[
+    ascii!("0123456789"),
     ascii!("0123456789"),
     ascii!("0123456789"),
     ascii!("0011223456789+-.e"),

@@ -18,9 +18,15 @@ impl Sampler {
         let signed = |magnitude: f64| f64::from_bits(magnitude.to_bits() | u64::from(negative) << 63);
         let reach = f64::from_bits(std::hint::select_unpredictable(negative, (-low).to_bits(), high.to_bits()));
 
-        let value = match self.temperament.planned_corner(self.floats.count) {
-            Some(corner) => [low, high, -0.0, range.tiny, if range.nan { f64::NAN } else { 0.0 }][corner],
-            None => match self.next_move(self.floats.count, word) {
+        let value = match (
+            self.temperament.planned_corner(self.floats.count),
+            self.temperament.planned_landmark(self.floats.count),
+        ) {
+            (Some(corner), _) => {
+                [range.min, range.max, -0.0, range.tiny, if range.nan { f64::NAN } else { 0.0 }][corner]
+            }
+            (_, Some(fraction)) => signed(float_boundary(range, reach, word, fraction)),
+            _ => match self.next_move(self.floats.count, word) {
                 // Uniform over a vast range would only ever give vast numbers.
                 Move::Uniform if high - low > 1e30 => {
                     signed(unit_interval(word) * [1.0, 1e2, 1e4, 1e9][(word >> 5) as usize % 4])
@@ -35,12 +41,12 @@ impl Sampler {
                     let (bound, steps) = std::hint::select_unpredictable(word & 32 == 0, (low, steps), (high, -steps));
                     range.step(bound, steps)
                 }
-                Move::Boundary => signed(float_boundary(range, reach, word)),
+                Move::Boundary => signed(float_boundary(range, reach, word, word << 55)),
                 Move::Echo => self.float_echo(range, word).unwrap_or_else(|| signed(round_number(reach, word) * 1.1)),
                 Move::Onward => {
                     let stride = ((high - low) / 64.0).min(100.0) * unit_interval(word);
                     let (start, stride) =
-                        if self.temperament.salt % 3 == 0 { (high.min(1e3), -stride) } else { (low.max(-1e3), stride) };
+                        if self.temperament.descends() { (high.min(1e3), -stride) } else { (low.max(-1e3), stride) };
                     self.floats.last().filter(|last| range.contains(last + stride)).unwrap_or(start) + stride
                 }
             },
@@ -86,7 +92,8 @@ impl Sampler {
         let (last, any) = (self.floats.last()?, self.floats.any(word)?);
         Some(match (self.temperament.relation, (word >> 5) % 8) {
             (Relation::Equal, _) | (Relation::Assorted, 0) => any,
-            (Relation::Adjacent, _) => range.step(last, if self.temperament.salt % 4 == 0 { -1 } else { 1 }),
+            (Relation::Adjacent, _) => range.step(last, if self.temperament.descends() { -1 } else { 1 }),
+            (Relation::Opposite, _) => -last,
             (_, 1 | 2) => -any,
             (_, 3) => range.step(any, ((word >> 8) % 129) as i64 - 64),
             (_, 4) => any * (1.0 + 1e-10),
@@ -107,7 +114,7 @@ fn round_number(reach: f64, word: u64) -> f64 {
 
 /// Where the format of floats changes, or that of the integers and narrower floats that they are cast to.
 #[inline]
-fn float_boundary(range: &FloatRange, reach: f64, word: u64) -> f64 {
+fn float_boundary(range: &FloatRange, reach: f64, word: u64, which: u64) -> f64 {
     let (normal, epsilon) =
         if range.narrow { (f32::MIN_POSITIVE.into(), f32::EPSILON.into()) } else { (f64::MIN_POSITIVE, f64::EPSILON) };
     let power_of_two = |exponent: i64| f64::from_bits(((1023 + exponent) as u64) << 52);
@@ -126,5 +133,5 @@ fn float_boundary(range: &FloatRange, reach: f64, word: u64) -> f64 {
         normal, subnormal, subnormal, epsilon, exact, exact, huge, narrower, width, width, power, decimal, tie, tie,
         0.5, 1.0,
     ];
-    range.step(range.at_width(edges[(word >> 5) as usize % 16]), [0, 0, 1, -1][(word >> 9) as usize % 4])
+    range.step(range.at_width(edges[(which >> 60) as usize]), [0, 0, 1, -1][(word >> 9) as usize % 4])
 }

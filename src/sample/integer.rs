@@ -22,6 +22,32 @@ static POWERS_OF_TEN: [i128; 39] = {
     powers
 };
 
+/// The powers of two and ten at which formats, buffers and counts of digits most often change, in order.
+const LANDMARKS: [i128; 22] = [
+    10,
+    1 << 4,
+    1 << 5,
+    1 << 6,
+    100,
+    1 << 7,
+    1 << 8,
+    1_000,
+    1 << 10,
+    1 << 12,
+    10_000,
+    1 << 15,
+    1 << 16,
+    1_000_000,
+    1 << 24,
+    1_000_000_000,
+    1 << 31,
+    1 << 32,
+    1 << 53,
+    10i128.pow(18),
+    1 << 63,
+    1 << 64,
+];
+
 impl Sampler {
     #[inline]
     pub fn integer(&mut self, min: i64, max: i64) -> i64 {
@@ -51,6 +77,11 @@ impl Sampler {
         if let Some(corner) = self.temperament.planned_corner(self.integers.count) {
             return self.integers.note(corner_of(min, max, corner));
         }
+        if let Some(value) =
+            self.temperament.planned_landmark(self.integers.count).and_then(|fraction| landmark(min, max, fraction))
+        {
+            return self.integers.note(value);
+        }
         let (min, max) = match self.temperament.sign {
             Sign::Positive if min < 1 && max > 1 => (1, max),
             Sign::Negative if min < -1 && max > -1 => (min, -1),
@@ -74,7 +105,7 @@ impl Sampler {
                 Some(select_unpredictable(word & 16 == 0, min.wrapping_add(gap), max.wrapping_sub(gap)))
             }
             Move::Boundary => Some(boundary(min, max, word)),
-            Move::Echo => Some(self.echo(max, word).unwrap_or_else(|| self.of_magnitude(min, max, word, word))),
+            Move::Echo => Some(self.echo(min, max, word).unwrap_or_else(|| self.of_magnitude(min, max, word, word))),
             Move::Onward => Some(self.onward(min, max, word)),
         };
         let value = value.filter(|value| (min..=max).contains(value)).unwrap_or_else(|| {
@@ -114,12 +145,14 @@ impl Sampler {
     }
 
     #[inline(always)]
-    fn echo(&mut self, max: i128, word: u64) -> Option<i128> {
+    fn echo(&mut self, min: i128, max: i128, word: u64) -> Option<i128> {
         let (last, any) = (self.integers.last()?, self.integers.any(word)?);
         let detail = word >> 12;
         let related = match (self.temperament.relation, (word >> 4) % 16) {
             (Relation::Equal, _) | (Relation::Assorted, 0..4) => any,
-            (Relation::Adjacent, _) => last.wrapping_add(if self.temperament.salt % 4 == 0 { -1 } else { 1 }),
+            (Relation::Adjacent, _) => last.wrapping_add(if self.temperament.descends() { -1 } else { 1 }),
+            (Relation::Opposite, _) if min < 0 && max > 0 => last.wrapping_neg(),
+            (Relation::Opposite, _) => max.wrapping_sub(last).wrapping_add(min),
             (_, 4..7) => any.wrapping_neg(),
             (_, 7..9) => any.wrapping_add(if detail & 1 == 0 { 1 } else { -1 }),
             (_, 9) => any.wrapping_add(i128::from(detail % 33) - 16),
@@ -139,7 +172,7 @@ impl Sampler {
         let (salt, width) = (self.temperament.salt, max.abs_diff(min));
         let longest = (width >> 6).min(1 << (salt >> 58)).max(2) as u64;
         let step = i128::from(scale(word, longest) + u64::from(width > 64 && salt & 4 == 0));
-        let (start, step) = if salt % 3 == 0 {
+        let (start, step) = if self.temperament.descends() {
             (max.min(1 << (salt >> 58) << 7), -step)
         } else {
             (min.max(-i128::from(longest)), step)
@@ -201,6 +234,22 @@ fn away_from_origin(min: i128, max: i128, distance: u128, word: u64) -> i128 {
     let origin = 0.max(min).min(max);
     let downward = (distance > max.abs_diff(origin)) | ((word & 16 != 0) & (distance <= min.abs_diff(origin)));
     origin.wrapping_add(select_unpredictable(downward, distance.wrapping_neg(), distance) as i128)
+}
+
+/// The landmark, or neighbour of one, that lies `fraction` of the way through those within the bounds.
+fn landmark(min: i128, max: i128, fraction: u64) -> Option<i128> {
+    let reach = min.unsigned_abs().max(max.unsigned_abs());
+    let count = LANDMARKS.partition_point(|power| power.unsigned_abs() < reach) as u64;
+    let place = scale(fraction, 16 * count) as usize;
+    let power = LANDMARKS[place / 16];
+    let value = match place % 16 {
+        0..7 => power,
+        7..11 => power - 1,
+        11 | 12 => power + 1,
+        13 | 14 => -power,
+        _ => -power - 1,
+    };
+    [value, -value].into_iter().find(|value| count > 2 && (min..=max).contains(value))
 }
 
 /// A power of two or of ten, or a neighbour of one.

@@ -139,6 +139,13 @@ impl Sampler {
         (self.integers.count, self.floats.count, self.texts.count, self.byte_strings.count) = (0, 0, 0, 0);
     }
 
+    /// The last value led only to cases that were tried, so the next one takes its place.
+    pub fn move_on(&mut self) {
+        self.temperament.leave_the_corners();
+        self.integers.count = self.integers.count.saturating_sub(1);
+        self.floats.count = self.floats.count.saturating_sub(1);
+    }
+
     /// True with probability `p`. A case may lean one way, but it picks the way with that same probability.
     #[inline]
     pub fn boolean(&mut self, p: f64) -> bool {

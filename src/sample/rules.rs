@@ -19,11 +19,14 @@ pub struct Rules {
     enabled: u8,
     favours: u8,
     persists: u8,
+    /// If not 0, another rule becomes the favourite after this many steps: a system is filled, and then drained.
+    phase: u8,
+    steps: u8,
 }
 
 impl Sampler {
     pub fn rules(&mut self, count: u32) -> Rules {
-        const HABITS: [(u8, u8, u8); 8] = [
+        const HABITS: [(u8, u8, u8); 10] = [
             (255, 0, 0),
             (255, 0, 0),
             (192, 0, 0),
@@ -32,10 +35,23 @@ impl Sampler {
             (128, 160, 0),
             (48, 64, 0),
             (224, 0, 200),
+            (128, 220, 0),
+            (0, 255, 0),
         ];
         let (enabled, favours, persists) = self.random.pick(&HABITS);
         let favourite = self.random.below(count.into()) as u32;
-        Rules { count, favourite, last: favourite, salt: self.random.word() as u32, enabled, favours, persists }
+        let phase = if favours > 200 { 3 + self.random.below(22) as u8 } else { 0 };
+        Rules {
+            count,
+            favourite,
+            last: favourite,
+            salt: self.random.word() as u32,
+            enabled,
+            favours,
+            persists,
+            phase,
+            steps: 0,
+        }
     }
 
     #[inline]
@@ -74,6 +90,11 @@ impl Sampler {
 
 impl Rules {
     pub fn note(&mut self, rule: u32) {
-        self.last = rule;
+        (self.last, self.steps) = (rule, self.steps.wrapping_add(1));
+        if self.steps == self.phase && self.phase > 0 {
+            let skipped = scale(mix(self.salt.into(), rule.into()), u64::from(self.count - 1));
+            self.favourite = ((u64::from(self.favourite) + 1 + skipped) % u64::from(self.count)) as u32;
+            (self.steps, self.phase) = (0, self.phase.saturating_add(self.phase / 4));
+        }
     }
 }

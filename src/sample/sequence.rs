@@ -1,6 +1,6 @@
 //! Texts and byte strings. A byte is treated as the character of the same number, so one sampler serves both.
 
-use super::characters::{CLASSES, DELIMITERS, FRAGMENTS, TROUBLESOME, TROUBLESOME_BYTES, WORD};
+use super::characters::{CLASSES, CLOSERS, DELIMITERS, FRAGMENTS, OPENERS, TROUBLESOME, TROUBLESOME_BYTES, WORD};
 use super::temperament::{Numbers, Repeats, Style};
 use super::{Random, Sampler, scale};
 use crate::choice::{Alphabet, Extent, Sizes, push_char};
@@ -8,6 +8,8 @@ use crate::choice::{Alphabet, Extent, Sizes, push_char};
 /// The symbols that a sequence may hold. Each method maps a random word to a symbol.
 trait Symbols {
     const TROUBLESOME: &[&[char]];
+    /// How many of eight special symbols are delimiters.
+    const DELIMITERS_IN_EIGHT: u64;
 
     fn allows(&self, symbol: char) -> bool;
     /// So few that uniform draws reach each of them often enough.
@@ -29,16 +31,13 @@ trait Symbols {
     /// A symbol that some program gives a meaning to.
     #[inline]
     fn special(&self, word: u64) -> char {
-        if word % 8 < 5 && Self::TROUBLESOME.len() > 4 || word % 8 == 0 {
-            self.among(DELIMITERS, word)
-        } else {
-            self.troublesome(word)
-        }
+        if word % 8 < Self::DELIMITERS_IN_EIGHT { self.among(DELIMITERS, word) } else { self.troublesome(word) }
     }
 }
 
 impl Symbols for Alphabet {
     const TROUBLESOME: &[&[char]] = TROUBLESOME;
+    const DELIMITERS_IN_EIGHT: u64 = 5;
 
     #[inline]
     fn allows(&self, symbol: char) -> bool {
@@ -70,6 +69,7 @@ struct Bytes;
 
 impl Symbols for Bytes {
     const TROUBLESOME: &[&[char]] = TROUBLESOME_BYTES;
+    const DELIMITERS_IN_EIGHT: u64 = 1;
 
     fn allows(&self, symbol: char) -> bool {
         symbol <= '\u{ff}'
@@ -158,7 +158,12 @@ impl Sampler {
         } else if self.temperament.marks_ends && !symbols.are_few() {
             let ends = self.random.below(3);
             for end in [0, composed - 1].into_iter().skip(usize::from(ends == 0)).take(1 + usize::from(ends == 1)) {
-                self.symbols[end] = symbols.special(self.random.word());
+                let word = self.random.word();
+                self.symbols[end] = if word & 16 == 0 {
+                    symbols.special(word)
+                } else {
+                    symbols.among(if end == 0 { OPENERS } else { CLOSERS }, word)
+                };
             }
         } else if self.temperament.numbers == Numbers::Sorted && len <= 32 {
             self.symbols.sort_unstable();

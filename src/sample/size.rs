@@ -42,10 +42,14 @@ impl Sampler {
             Size::Tiny => between(0, 2),
             Size::Small => between(1, 8),
             Size::Medium => between(4, 20),
+            // Buffers and length prefixes change at powers of two. A bound says that such a length is welcome.
+            Size::Large | Size::Huge if (64..=bearable).contains(&room) && word & 0x10 == 0 && self.crowd == 1 => {
+                let power = 1 << [4, 5, 6, 7, 8, 8, 8, 10][(word >> 5) as usize % 8].min(sizes.max.ilog2());
+                (power + [0, 1, 1, 2][(word >> 10) as usize % 4] - 1u32).saturating_sub(sizes.min)
+            }
             Size::Large => between(16, 50),
             Size::Full if room <= bearable => room - u32::from(word & 0x70 == 0),
             Size::Huge if (300..=bearable).contains(&room) => (room >> (1 + (word >> 4) % 4)) + between(0, 2),
-            // Buffers and length prefixes change at powers of two.
             Size::Huge | Size::Full if word & 0x10 == 0 => [64, 64, 128, 256][(word >> 5) as usize % 4] + between(0, 1),
             Size::Huge | Size::Full => between(64, 140),
         };

@@ -44,6 +44,8 @@ pub enum Numbers {
 pub enum Relation {
     Equal,
     Adjacent,
+    /// Negated, or as far from the other bound.
+    Opposite,
     Assorted,
 }
 
@@ -98,6 +100,8 @@ pub struct Temperament {
     pub(super) moves: &'static [Move; 16],
     /// How many earlier cases of the run had the same `numbers`.
     pub(super) turn: u64,
+    /// How many earlier cases could take their first numbers from the landmarks.
+    landmark_turn: u64,
     pub(super) relation: Relation,
     pub(super) sign: Sign,
     pub(super) size: Size,
@@ -145,17 +149,22 @@ impl Numbers {
     };
 
     /// For each place in the cycle: how often its value has come before, and how often it comes in all.
-    const TURNS: [(u8, u8); 16] = {
+    const TURNS: [(u8, u8); 16] = Self::turns([0, 1, 2, 3, 4, 5, 6, 7]);
+
+    /// The same, where corners, edges and echoes count as one.
+    const LANDMARK_TURNS: [(u8, u8); 16] = Self::turns([0, 1, 2, 2, 4, 5, 2, 7]);
+
+    const fn turns(groups: [u8; 8]) -> [(u8, u8); 16] {
         let (mut turns, mut pair) = ([(0, 0); 16], 0);
         while pair < 16 * 16 {
             let (place, other) = (pair / 16, pair % 16);
-            if Self::CYCLE[place] as u8 == Self::CYCLE[other] as u8 {
+            if groups[Self::CYCLE[place] as usize] == groups[Self::CYCLE[other] as usize] {
                 turns[place] = (turns[place].0 + (other < place) as u8, turns[place].1 + 1);
             }
             pair += 1;
         }
         turns
-    };
+    }
 
     fn moves(self) -> &'static [Move; 16] {
         use Move::*;
@@ -181,7 +190,7 @@ impl Temperament {
     #[inline]
     pub fn nth(key: u64, index: u64) -> Self {
         // The fractional parts of the square roots of primes.
-        const STRIDES: [u64; 9] = [
+        const STRIDES: [u64; 8] = [
             0x6a09_e667_f3bc_c909,
             0xbb67_ae85_84ca_a73b,
             0x3c6e_f372_fe94_f82b,
@@ -190,23 +199,30 @@ impl Temperament {
             0x9b05_688c_2b3e_6c1f,
             0x5be0_cd19_137e_2179,
             0xcbbb_9d5d_c105_9ed9,
-            0x629a_292a_367c_d507,
         ];
-        let [size, style, sign, lean, favourite, repeats, ends, echoes, relation] =
+        let [size, style, sign, lean, favourite, repeats, ends, echoes] =
             STRIDES.map(|stride| key.wrapping_add(index).wrapping_mul(stride));
         let place = (index + key % 16) % 16;
         let numbers = Numbers::CYCLE[place as usize];
-        let (before, per_cycle) = Numbers::TURNS[place as usize];
-        let turn = index / 16 * u64::from(per_cycle) + u64::from(before);
+        let [turn, landmark_turn] = [Numbers::TURNS[place as usize], Numbers::LANDMARK_TURNS[place as usize]]
+            .map(|(before, per_cycle)| index / 16 * u64::from(per_cycle) + u64::from(before));
+        let relation = {
+            use Relation::*;
+            [Equal, Assorted, Adjacent, Opposite, Equal, Assorted, Adjacent, Assorted][turn as usize % 8]
+        };
         Temperament {
             numbers,
             moves: numbers.moves(),
             turn,
-            relation: weighted!(relation; 3 => Relation::Equal, 2 => Relation::Adjacent, 3 => Relation::Assorted),
-            sign: weighted!(sign; 11 => Sign::Any, 4 => Sign::Positive, 1 => Sign::Negative),
+            landmark_turn,
+            relation,
+            sign: match (numbers, relation) {
+                (Numbers::Echoes, Relation::Opposite) => Sign::Any,
+                _ => weighted!(sign; 11 => Sign::Any, 4 => Sign::Positive, 1 => Sign::Negative),
+            },
             size: weighted!(size; 5 => Size::Tiny, 10 => Size::Small, 9 => Size::Medium, 6 => Size::Large, 1 => Size::Huge, 1 => Size::Full),
             style: weighted!(style; 2 => Style::Ordinary, 2 => Style::Words, 3 => Style::Syntax, 2 => Style::Palette,
-                2 => Style::OneClass, 2 => Style::Troublesome, 1 => Style::Anything, 2 => Style::Runs),
+                4 => Style::OneClass, 2 => Style::Troublesome, 1 => Style::Anything, 2 => Style::Runs),
             marks_ends: weighted!(ends; 2 => false, 1 => true),
             echoes_sequences: weighted!(echoes; 2 => false, 1 => true),
             repeats: weighted!(repeats; 11 => Repeats::Never, 3 => Repeats::Sometimes, 1 => Repeats::InRuns, 1 => Repeats::Mirrored),
@@ -231,6 +247,32 @@ impl Temperament {
         (self.style, self.echoes_sequences) = (Style::Ordinary, false);
     }
 
+    /// A case whose corners were all tried before goes on to other edges.
+    #[inline]
+    pub fn leave_the_corners(&mut self) {
+        if self.numbers == Numbers::Corners {
+            (self.numbers, self.moves) = (Numbers::Edges, Numbers::Edges.moves());
+        }
+    }
+
+    /// Whether a sorted or adjacent run goes downward.
+    #[inline]
+    pub(super) fn descends(&self) -> bool {
+        (self.turn + self.turn / 4) % 2 == 1
+    }
+
+    /// Which landmark the case's number `ordinal` takes, as a fraction of one, if it takes any. A run's cases take
+    /// them with few repeats, which chance would not.
+    #[inline]
+    pub(super) fn planned_landmark(&self, ordinal: usize) -> Option<u64> {
+        let planned = match self.numbers {
+            Numbers::Edges => 3,
+            Numbers::Echoes => usize::from(self.turn % 3 != 1),
+            _ => 0,
+        };
+        (ordinal < planned && self.landmark_turn < 64).then(|| self.spread_of(self.landmark_turn + 89 * ordinal as u64))
+    }
+
     /// How many nested spans a case may open before it is steered toward an end.
     #[inline]
     pub fn patience(&self) -> u32 {
@@ -240,7 +282,12 @@ impl Temperament {
     /// A fraction of one that falls in the widest gap left by the run's earlier turns.
     #[inline]
     pub(super) fn spread(&self) -> u64 {
-        self.turn.wrapping_mul(0x9e37_79b9_7f4a_7c15).wrapping_add(self.key.rotate_left(32))
+        self.spread_of(self.turn)
+    }
+
+    #[inline]
+    fn spread_of(&self, turn: u64) -> u64 {
+        turn.wrapping_mul(0x9e37_79b9_7f4a_7c15).wrapping_add(self.key.rotate_left(32))
     }
 
     /// Which of five corners the case's number `ordinal` takes, if this is one of the cases that plan them.
