@@ -10,9 +10,6 @@ use super::{Sampler, scale};
 /// A range narrower than this is a list of options, with no edges to speak of.
 const OPTIONS: u128 = 16;
 
-/// The bit counts at which common formats overflow.
-const WIDTHS: [u8; 16] = [7, 8, 8, 14, 15, 16, 16, 21, 24, 28, 31, 31, 32, 32, 53, 63];
-
 static POWERS_OF_TEN: [i128; 39] = {
     let (mut powers, mut exponent) = ([1; 39], 1);
     while exponent < 39 {
@@ -23,29 +20,10 @@ static POWERS_OF_TEN: [i128; 39] = {
 };
 
 /// The powers of two and ten at which formats, buffers and counts of digits most often change, in order.
-const LANDMARKS: [i128; 22] = [
-    10,
-    1 << 4,
-    1 << 5,
-    1 << 6,
-    100,
-    1 << 7,
-    1 << 8,
-    1_000,
-    1 << 10,
-    1 << 12,
-    10_000,
-    1 << 15,
-    1 << 16,
-    1_000_000,
-    1 << 24,
-    1_000_000_000,
-    1 << 31,
-    1 << 32,
-    1 << 53,
-    10i128.pow(18),
-    1 << 63,
-    1 << 64,
+#[rustfmt::skip]
+const LANDMARKS: [i128; 24] = [
+    10, 1 << 4, 1 << 5, 1 << 6, 100, 1 << 7, 1 << 8, 1_000, 1 << 10, 1 << 12, 10_000, 1 << 14, 1 << 15, 1 << 16,
+    1_000_000, 1 << 21, 1 << 24, 1 << 28, 1_000_000_000, 1 << 31, 1 << 32, 1 << 53, 1 << 63, 1 << 64,
 ];
 
 impl Sampler {
@@ -90,7 +68,7 @@ impl Sampler {
         let value = match self.next_move(self.integers.count, word) {
             // Uniform over a whole wide type would only ever give vast numbers.
             Move::Uniform if max.abs_diff(min) >> 48 != 0 && self.temperament.turn % 2 == 1 => {
-                Some(self.of_magnitude(min, max, word, word))
+                Some(self.of_magnitude(min, max, word, self.spread_if_first(word)))
             }
             Move::Uniform => None,
             Move::Magnitude => Some(self.of_magnitude(min, max, word, word)),
@@ -105,7 +83,13 @@ impl Sampler {
                 Some(select_unpredictable(word & 16 == 0, min.wrapping_add(gap), max.wrapping_sub(gap)))
             }
             Move::Boundary => Some(boundary(min, max, word)),
-            Move::Echo => Some(self.echo(min, max, word).unwrap_or_else(|| self.of_magnitude(min, max, word, word))),
+            Move::Echo => Some(
+                self.echo(min, max, word)
+                    .unwrap_or_else(|| self.of_magnitude(min, max, word, self.spread_if_first(word))),
+            ),
+            Move::Onward if self.integers.count == 0 && max.abs_diff(min) >> 24 != 0 => {
+                Some(self.of_magnitude(min, max, word, self.temperament.spread()))
+            }
             Move::Onward => Some(self.onward(min, max, word)),
         };
         let value = value.filter(|value| (min..=max).contains(value)).unwrap_or_else(|| {
@@ -114,6 +98,12 @@ impl Sampler {
             min.wrapping_add(self.up_to(max.abs_diff(min), fraction) as i128)
         });
         self.integers.note(value)
+    }
+
+    /// The first numbers of a run's cases cover their magnitudes evenly.
+    #[inline(always)]
+    fn spread_if_first(&self, word: u64) -> u64 {
+        select_unpredictable(self.integers.count == 0, self.temperament.spread(), word)
     }
 
     /// The number that lies `fraction` of the way from 0 to `most`, inclusive.
@@ -132,16 +122,20 @@ impl Sampler {
     fn of_magnitude(&mut self, min: i128, max: i128, word: u64, fraction: u64) -> i128 {
         let origin = 0.max(min).min(max);
         let reach = max.abs_diff(origin).max(min.abs_diff(origin));
-        // Half keep to the 32 bits in which most of a program's limits lie.
+        // Most keep to the 32 bits in which most of a program's limits lie, and above those of the small numbers.
         let most_bits = 128 - reach.leading_zeros();
-        let bits = scale(fraction << 1, select_unpredictable(fraction >> 63 == 0, most_bits, most_bits.min(32)).into());
+        let (least, most) =
+            select_unpredictable(fraction >> 62 == 0, (0, most_bits), (most_bits.min(32) / 8, most_bits.min(32)));
+        let share = select_unpredictable(fraction >> 62 == 0, fraction << 2, (fraction.wrapping_sub(1 << 62) / 3) << 2);
+        let bits = u64::from(least) + scale(share, (most - least).into());
         let digits = self.random.word() | 1 << 63;
         let distance = if most_bits <= 64 {
             (digits >> (63 - bits % 64)).into()
         } else {
             (u128::from(digits) << 64 | u128::from(word)) >> (127 - bits % 128)
         };
-        away_from_origin(min, max, distance, word)
+        // Three in eight are negative.
+        away_from_origin(min, max, distance, word & (word >> 1 | word >> 2))
     }
 
     #[inline(always)]
@@ -256,10 +250,10 @@ fn landmark(min: i128, max: i128, fraction: u64) -> Option<i128> {
 #[inline(always)]
 fn boundary(min: i128, max: i128, word: u64) -> i128 {
     let bits = u64::from(128 - (min.unsigned_abs() | max.unsigned_abs()).leading_zeros()).min(127);
-    let common = u64::from(WIDTHS[(word >> 8) as usize % 16]);
-    let exponent = select_unpredictable((word & 0x40 == 0) & (common < bits), common, scale(word, bits));
     let decimal = POWERS_OF_TEN[scale(word, bits * 3 / 10 + 1) as usize];
-    let power = select_unpredictable(word & 0x3000 == 0, decimal, 1 << (exponent % 128));
+    let any = select_unpredictable(word & 0x3000 == 0, decimal, 1 << (scale(word, bits) % 128));
+    let common = LANDMARKS[scale(word << 24, LANDMARKS.len() as u64) as usize];
+    let power = select_unpredictable((word & 0x40 == 0) & (common < max), common, any);
     let near = power + [0, 0, 0, 0, -1, -1, -1, 1][(word >> 16) as usize % 8];
     select_unpredictable((near > max) | ((word & 0x30 == 0) & (-near >= min)), -near, near)
 }

@@ -282,7 +282,7 @@ impl Temperament {
     /// A fraction of one that falls in the widest gap left by the run's earlier turns.
     #[inline]
     pub(super) fn spread(&self) -> u64 {
-        self.spread_of(self.turn)
+        self.spread_of(self.turn + 1000 * self.numbers as u64)
     }
 
     #[inline]

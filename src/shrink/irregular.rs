@@ -22,11 +22,12 @@ const PRIMES: [u64; 26] =
 
 /// Lowers a number by strides, by digits and by bits: where multiples of 7 above 100 fail, `700` becomes `105`.
 pub async fn lower_irregular_numbers(shrinker: &mut Shrinker<'_>) -> Result<(), Stop> {
-    let (mut from, mut examined) = (0, 0);
+    let (mut from, mut examined, mut is_irregular) = (0, 0, false);
     while examined < MOST_NUMBERS {
         let draft = shrinker.draft();
         let Some((at, number)) = next_number(&draft, from) else { break };
-        if !lower_irregular(shrinker, &draft, at, &number).await? {
+        is_irregular = lower_irregular(shrinker, &draft, at, &number, is_irregular).await?;
+        if !is_irregular {
             (from, examined) = (at + 1, examined + 1);
         }
     }
@@ -38,7 +39,13 @@ fn next_number(draft: &Draft, from: usize) -> Option<(usize, Number)> {
     draft.busy_in(from..draft.cells.len()).iter().filter(is_wanted).find_map(|&at| Some((at, draft.number(at)?)))
 }
 
-async fn lower_irregular(shrinker: &mut Shrinker<'_>, draft: &Draft, at: usize, number: &Number) -> Result<bool, Stop> {
+async fn lower_irregular(
+    shrinker: &mut Shrinker<'_>,
+    draft: &Draft,
+    at: usize,
+    number: &Number,
+    is_irregular: bool,
+) -> Result<bool, Stop> {
     let (cells, distance) = (draft.equal_to(at), number.distance());
     let mut proposals = Proposals::default();
     if distance <= 4.into() {
@@ -59,19 +66,22 @@ async fn lower_irregular(shrinker: &mut Shrinker<'_>, draft: &Draft, at: usize, 
         None => draft.busy.len() == cells.len(),
     };
     let room = (number.bound(number.outward()) - &number.value).abs();
-    if let (false, Some(edit)) = (is_isolated, above((&distance * 5u8 / 13u8 + 1u8).min(room)))
+    if let (false, Some(edit)) = (is_isolated || is_irregular, above((&distance * 5u8 / 13u8 + 1u8).min(room)))
         && shrinker.reproduces(draft, edit).await?
     {
-        return Ok(false);
+        propose_lower_top_bit(cells, number, &mut proposals);
+        return shrinker.propose(draft, proposals).await;
     }
-    if is_isolated {
-        propose_ratios(draft, at, number, &mut proposals);
-    }
+    propose_ratios(draft, at, number, &mut proposals);
+    propose_lower_top_bit(cells, number, &mut proposals);
     propose_digits(draft, cells, number, &mut proposals);
     let divisors_only = shrinker.period.as_ref().filter(|(value, _)| *value == number.value).map(|&(_, period)| period);
     let periods = match divisors_only {
         Some(period) => {
-            PRIMES.iter().filter(|&&prime| period.is_multiple_of(prime)).map(|prime| period / prime).collect()
+            let next = PRIMES.iter().filter(|&&prime| period.is_multiple_of(prime)).map(|prime| period / prime);
+            // Those may all be too long for what is left of the number.
+            let shorter = periods_within(&distance).into_iter().map(|other| other.gcd(&period));
+            next.chain(shorter.filter(|_| distance < (2 * period).into() && period > 100)).collect()
         }
         None if is_isolated => periods_within(&distance),
         None => vec![2, 3],
@@ -89,7 +99,8 @@ async fn lower_irregular(shrinker: &mut Shrinker<'_>, draft: &Draft, at: usize, 
             return Ok(true);
         }
     }
-    Ok(divisors_only.is_none() && shrinker.propose(draft, proposals).await?)
+    // A small number that strides have reached is at its end. In a large one the period may have been luck.
+    Ok((divisors_only.is_none() || distance > 255.into()) && shrinker.propose(draft, proposals).await?)
 }
 
 /// The periods to try. A large number has room for their multiples, and one of those tries several at once.
@@ -108,6 +119,19 @@ fn periods_within(distance: &BigInt) -> Vec<u64> {
     }
     periods.push(packed);
     periods
+}
+
+/// Keeps the low bits of a large number, as a mask or a loss of precision needs: `2^37 + 1` becomes `2^24 + 1`.
+fn propose_lower_top_bit(cells: &[usize], number: &Number, proposals: &mut Proposals) {
+    let (magnitude, outward, cells) = (number.value.abs(), number.outward(), cells.to_vec());
+    let top = magnitude.bits().saturating_sub(1) as usize;
+    let rest = magnitude - (BigInt::one() << top);
+    if top >= 12 && !rest.is_zero() {
+        proposals.slide(top, move |draft, places| {
+            let value = (&rest | (BigInt::one() << (top - places))) * outward;
+            draft.setting(cells.iter().map(|&at| (at, value.clone())))
+        });
+    }
 }
 
 /// Drops a bit, a leading digit or a factor.

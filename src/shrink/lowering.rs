@@ -52,7 +52,9 @@ fn relabellings(draft: &Draft) -> Vec<Edit> {
         return Vec::new();
     }
     let free = draft.values.iter().filter(|&&at| !draft.is_shape(at));
-    let with_family = free.filter_map(|&at| Some((at, draft.family(at).filter(|family| family.adds_to(*family))?)));
+    let with_family = free.filter_map(|&at| {
+        Some((at, draft.family(at).filter(|&family| family.adds_to(family) || family == Family::Pick)?))
+    });
     let numbers: Vec<(usize, Family, Number)> =
         with_family.filter_map(|(at, family)| Some((at, family, draft.number(at)?))).collect();
 
@@ -67,9 +69,12 @@ fn relabellings(draft: &Draft) -> Vec<Edit> {
         let negatives = seen.keys().filter(|value| value.is_negative()).count() as i64;
         seen.values_mut().zip(-negatives..).for_each(|(label, place)| label.1 = place);
     }
-    let relabel = |value: fn(&Number, (u64, i64)) -> BigInt| {
-        draft.setting(numbers.iter().map(|(at, family, number)| (*at, value(number, labels[family][&number.value]))))
+    // Picks go by themselves, since otherwise they follow their variables.
+    let relabel = |of_picks: bool, value: fn(&Number, (u64, i64)) -> BigInt| {
+        let chosen = numbers.iter().filter(|(_, family, _)| (*family == Family::Pick) == of_picks);
+        draft.setting(chosen.map(|(at, family, number)| (*at, value(number, labels[family][&number.value]))))
     };
+    let by_rank: fn(&Number, (u64, i64)) -> BigInt = |number, (rank, _)| number.nth(rank);
     let by_size: fn(&Number, (u64, i64)) -> BigInt = |number, (_, place)| {
         if number.min == number.value && !number.min.is_negative() {
             place.into()
@@ -77,7 +82,7 @@ fn relabellings(draft: &Draft) -> Vec<Edit> {
             number.origin().min(1.into()) + place
         }
     };
-    vec![relabel(|number, (rank, _)| number.nth(rank)), relabel(by_size)]
+    vec![relabel(false, by_rank), relabel(false, by_size), relabel(true, by_rank)]
 }
 
 /// Lowers each number, first along with those that equal it or lie close: `(500, 500)` becomes `(10, 10)`.

@@ -4,6 +4,8 @@
 
 mod branches;
 mod characters;
+mod compensating;
+mod counted;
 mod dates;
 mod deleting;
 mod floats;
@@ -47,9 +49,10 @@ passes! {
         lowering::lower_numbers, moving::sort_elements;
     // Each of these gets past one kind of dead end.
     JOINT: deleting::drop_discarded, pairs::shift_pairs, pairs::pour_pairs, moving::move_elements_right,
-        moving::swap_parts, branches::change_branches, deleting::delete_together, deleting::shorten_counted_lists,
+        moving::swap_parts, branches::change_branches, compensating::delete_together, counted::shorten_counted_lists,
         characters::replace_characters, dates::simplify_dates, irregular::lower_irregular_numbers,
-        pairs::trade_values, branches::raise_to_shorten, branches::reshape_trees;
+        pairs::trade_values,
+        pairs::borrow_from_digits, branches::raise_to_shorten, branches::reshape_trees;
 }
 
 /// What each pass has cost in calls and won in improvements.

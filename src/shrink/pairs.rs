@@ -30,15 +30,17 @@ pub async fn shift_pairs(shrinker: &mut Shrinker<'_>) -> Result<(), Stop> {
     shrinker
         .sweep(|draft, at, proposals| {
             let (number, family) = (draft.is_busy(at).then(|| draft.number(at))??, draft.family(at)?);
-            let kin = draft
-                .busy
-                .iter()
-                .copied()
-                .take(65)
-                .filter(|&other| draft.family(other) == Some(family) && !draft.is_shape(other));
-            let all: Vec<usize> = kin.collect();
-            if (3..=64).contains(&all.len()) && all[0] == at {
-                proposals.lower(draft, &all, 1);
+            // Zeros may have to move too, or may be the ones to stay.
+            let is_kin = |&other: &usize| draft.family(other) == Some(family) && !draft.is_shape(other);
+            let mut groups = [&draft.busy[..], draft.values_in(at..draft.cells.len())]
+                .map(|cells| cells.iter().copied().take(65).filter(is_kin).collect::<Vec<_>>())
+                .to_vec();
+            if groups[0].first() == Some(&at) {
+                groups.dedup();
+                groups
+                    .iter()
+                    .filter(|all| (3..=64).contains(&all.len()))
+                    .for_each(|all| proposals.lower(draft, all, 1));
             }
             for (other, its) in partners(draft, at) {
                 if its.allows(&(&its.value - number.outward())) || draft.has_moving_bound(other) {
@@ -120,6 +122,28 @@ pub async fn trade_values(shrinker: &mut Shrinker<'_>) -> Result<(), Stop> {
                 }
             }
             Some(())
+        })
+        .await
+}
+
+/// Lowers a digit and raises all that follow it to their highest: `"300"` becomes `"299"`, to be lowered again.
+pub async fn borrow_from_digits(shrinker: &mut Shrinker<'_>) -> Result<(), Stop> {
+    shrinker
+        .sweep(|draft, at, proposals| {
+            let (number, family) =
+                ((draft.is_busy(at) && draft.busy.len() <= 8).then(|| draft.number(at))??, draft.family(at)?);
+            let next = (at + 1..draft.cells.len())
+                .take(8)
+                .take_while(|&next| draft.family(next) == Some(family) && !draft.is_shape(next));
+            // The ten simplest characters are the decimal digits.
+            let highest = |its: Number| match family {
+                Family::Char => (number.value < 10.into() && its.value < 10.into()).then(|| its.max.min(9.into())),
+                _ => (its.max.bits() <= 32).then_some(its.max),
+            };
+            let raised: Vec<_> = next.map_while(|next| Some((next, highest(draft.number(next)?)?))).collect();
+            (raised.len() > usize::from(family != Family::Char)).then(|| {
+                proposals.once(draft.setting(raised.into_iter().chain([(at, &number.value - number.outward())])))
+            })
         })
         .await
 }
