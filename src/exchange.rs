@@ -2,7 +2,7 @@
 
 use std::future::poll_fn;
 use std::sync::Arc;
-use std::task::Poll;
+use std::task::{Poll, ready};
 
 use crate::case::{Finished, Plan, Status, TestCase, Ticket};
 use crate::claim::Claim;
@@ -32,7 +32,7 @@ impl Exchange {
     }
 
     /// Pauses the run until the driver has taken the case.
-    #[inline]
+    #[inline(always)]
     pub fn offer(&mut self, plan: Plan) -> impl Future<Output = Ticket> + use<> {
         self.log.line(Verbosity::Verbose, "Running test case");
         self.log.event(Event::Case(self.counts));
@@ -46,14 +46,20 @@ impl Exchange {
         })
     }
 
-    #[inline]
-    pub async fn outcome(&mut self, ticket: Ticket) -> Result<Finished, Halt> {
-        let dropped = || Halt("a test case was dropped without an outcome; call `complete` on every case".into());
-        let case = ticket.redeem().await.ok_or_else(dropped)?;
-        if self.log.shows(Verbosity::Debug) {
-            self.describe(&case);
-        }
-        Ok(case)
+    #[inline(always)]
+    pub fn outcome(&mut self, mut ticket: Ticket) -> impl Future<Output = Result<Finished, Halt>> {
+        poll_fn(
+            #[inline(always)]
+            move |context| {
+                let dropped =
+                    || Halt("a test case was dropped without an outcome; call `complete` on every case".into());
+                let case = ready!(ticket.poll_redeem(context)).ok_or_else(dropped)?;
+                if self.log.shows(Verbosity::Debug) {
+                    self.describe(&case);
+                }
+                Poll::Ready(Ok(case))
+            },
+        )
     }
 
     /// Runs one case by itself.

@@ -4,7 +4,7 @@ use std::cmp::Ordering;
 
 use crate::case::{Plan, Ticket};
 use crate::choice::{Tape, codec};
-use crate::sample::{Random, Temperament};
+use crate::sample::{Random, TemperamentId};
 use crate::*;
 
 /// Draws what `shape` decides, with bounds that it decides too. Checks each value against them, and describes it.
@@ -69,10 +69,17 @@ fn value(case: &TestCase, random: &mut Random) -> Result<String> {
 }
 
 fn generated(shape: u64, seed: u64) -> (Vec<String>, Tape) {
-    let (ticket, case) = Ticket::issue(Plan::random(seed, Temperament::nth(shape, seed), Some(50)), None);
+    let (mut ticket, case) =
+        Ticket::issue(Plan::random(seed, TemperamentId { key: shape, index: seed }, Some(50)), None);
     let values = body(&case, shape).unwrap();
     case.complete(Status::Valid).unwrap();
-    (values, futures::executor::block_on(ticket.redeem()).unwrap().tape().clone())
+    (
+        values,
+        futures::executor::block_on(std::future::poll_fn(|context| ticket.poll_redeem(context)))
+            .unwrap()
+            .tape()
+            .clone(),
+    )
 }
 
 #[test]

@@ -24,6 +24,8 @@ pub(super) struct Collection {
     count: u32,
     /// The length that it will have if nothing interferes.
     planned: u32,
+    /// Below this length it goes on with no further thought: 0 for a machine, just after a rejection, and at the end.
+    sure: u32,
     /// How many elements were rejected at the length `count_at_rejection`.
     rejections: u32,
     count_at_rejection: u32,
@@ -104,6 +106,7 @@ impl Stream {
             sizes,
             count: 0,
             planned,
+            sure: if rules.is_none() { planned.clamp(sizes.min, sizes.max) } else { 0 },
             rejections: 0,
             count_at_rejection: 0,
             can_reject: false,
@@ -152,6 +155,24 @@ impl Stream {
 
     #[inline(always)]
     pub fn more(&mut self, CollectionId(id): CollectionId) -> Result<bool> {
+        // Most calls just go on with a planned length.
+        if self.tape.choices < self.quick_until
+            && let Some(collection) = self.objects.collections.get_mut(id as usize)
+            && collection.count < collection.sure
+            && (self.sampler.temperament.repeats == Repeats::Never || !(1..ECHOED).contains(&collection.count))
+        {
+            let (position, fixed) = (self.tape.tokens.len() as u32, collection.count < collection.sizes.min);
+            let previous = std::mem::replace(&mut collection.last_more, position);
+            (collection.count, collection.can_reject, self.sampler.crowd) =
+                (collection.count + 1, true, collection.inner_crowd);
+            self.tape.push(Token::More { value: true, fixed, collection: id as u32, position, previous });
+            return Ok(true);
+        }
+        self.decide_on_more(id)
+    }
+
+    #[inline(never)]
+    fn decide_on_more(&mut self, id: i64) -> Result<bool> {
         self.with_collection(
             id,
             false,
@@ -190,6 +211,7 @@ impl Stream {
         )?;
 
         (collection.can_reject, collection.last_more) = (more, position);
+        collection.sure = if more && collection.rules.is_none() { collection.planned.clamp(min, max) } else { 0 };
         if more {
             (self.fill_rank, self.sampler.crowd) = (fill_rank, collection.inner_crowd);
             if self.sampler.temperament.repeats != Repeats::Never && (1..ECHOED).contains(&count) {
@@ -273,7 +295,7 @@ impl TestCase {
                 if !std::mem::take(&mut collection.can_reject) {
                     return Err(invalid!("collection_id ({id}) has no element to reject"));
                 }
-                collection.count -= 1;
+                (collection.count, collection.sure) = (collection.count - 1, 0);
                 collection.rejections = collection.rejections_in_a_row() + 1;
                 collection.count_at_rejection = collection.count;
                 stream.tape.push(Token::Reject { collection: id as u32 });

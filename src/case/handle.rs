@@ -4,6 +4,11 @@ use std::sync::Arc;
 use std::sync::atomic::AtomicBool;
 use std::sync::atomic::Ordering::Relaxed;
 
+use std::pin::Pin;
+use std::task::{Context, Poll, ready};
+
+use async_channel::Receiver;
+use futures::StreamExt;
 use rustc_hash::FxHashMap;
 
 use super::stream::{Fill, Plan, State, Stream};
@@ -41,6 +46,15 @@ struct Progress {
     waiting_run: Option<async_channel::Sender<Option<Status>>>,
     clones: Vec<Arc<Cell>>,
     dropped_handles: usize,
+}
+
+impl Progress {
+    /// The run has already taken the status and the sender.
+    #[inline]
+    fn restart(&mut self) {
+        (self.is_complete, self.dropped_handles) = (false, 0);
+        self.clones.clear();
+    }
 }
 
 impl Cell {
@@ -176,49 +190,55 @@ impl std::fmt::Debug for TestCase {
 }
 
 /// The run's claim on a case that it has offered. Dropping it completes the case.
-pub struct Ticket(Option<Arc<Cell>>);
+pub struct Ticket {
+    root: Option<Arc<Cell>>,
+    waiting: Option<Pin<Box<Receiver<Option<Status>>>>>,
+}
 
 impl Ticket {
     /// Starts a case, in the memory of a finished one if there is one.
-    #[inline]
+    #[inline(always)]
     pub fn issue(plan: Plan, spare: Option<Finished>) -> (Self, TestCase) {
         let cell = match spare {
-            Some(Finished { mut stream, mut cell, .. }) => {
+            Some(Finished { mut stream, cell, .. }) => {
                 stream.restart(plan);
-                match Arc::get_mut(&mut cell) {
-                    Some(unshared) => {
-                        *unshared = Cell { stream: Claim::new(Some(stream)), progress: Claim::default() };
-                        cell
-                    }
-                    // A handle to the old case is still alive.
-                    None => Cell::new(stream),
+                // Unless a handle to the old case is still alive, nobody else can reach its cell.
+                if Arc::strong_count(&cell) == 1 {
+                    *cell.stream.lock() = Some(stream);
+                    cell.progress.lock().restart();
+                    cell
+                } else {
+                    Cell::new(stream)
                 }
             }
             None => Cell::new(Stream::new(plan)),
         };
-        (Ticket(Some(Arc::clone(&cell))), TestCase::new(cell, None, true))
+        (Ticket { root: Some(Arc::clone(&cell)), waiting: None }, TestCase::new(cell, None, true))
     }
 
-    /// Waits for the outcome. `None` means that the case was dropped without one.
-    pub async fn redeem(mut self) -> Option<Finished> {
-        let cell = self.0.as_ref()?;
+    /// Gives the case once it has its outcome. `None` means that it was dropped without one.
+    #[inline(always)]
+    pub fn poll_redeem(&mut self, context: &mut Context<'_>) -> Poll<Option<Finished>> {
+        let Some(root) = &self.root else { return Poll::Ready(None) };
+        let mut progress = root.progress.lock();
         // Most cases are complete before the run asks, and those skip the cost of a channel.
-        let status = {
-            let mut progress = cell.progress.lock();
-            if progress.is_complete {
-                Ok(progress.status.take())
-            } else {
+        let status = if progress.is_complete && self.waiting.is_none() {
+            let status = progress.status.take();
+            drop(progress);
+            status
+        } else {
+            let waiting = self.waiting.get_or_insert_with(|| {
                 let (sender, receiver) = async_channel::bounded(1);
                 progress.waiting_run = Some(sender);
-                Err(receiver)
-            }
+                Box::pin(receiver)
+            });
+            drop(progress);
+            ready!(waiting.poll_next_unpin(context)).flatten()
         };
-        let status = match status {
-            Ok(status) => status?,
-            Err(receiver) => receiver.recv().await.ok()??,
-        };
-        let cell = self.0.take()?;
-        Some(Finished { status, stream: take_streams(&cell)?, cell })
+        Poll::Ready(status.and_then(|status| {
+            let cell = self.root.take()?;
+            Some(Finished { status, stream: take_streams(&cell)?, cell })
+        }))
     }
 }
 
@@ -239,7 +259,7 @@ fn take_streams(root: &Cell) -> Option<Box<Stream>> {
 impl Drop for Ticket {
     #[inline]
     fn drop(&mut self) {
-        if let Some(root) = &self.0 {
+        if let Some(root) = &self.root {
             root.decide(None);
             take_streams(root);
         }
@@ -272,7 +292,7 @@ impl Finished {
         &self.stream.objects.scores
     }
 
-    pub fn temperament(&self) -> crate::sample::Temperament {
+    pub fn temperament(&self) -> crate::sample::TemperamentId {
         self.stream.plan.temperament
     }
 }

@@ -29,9 +29,11 @@ pub(super) struct Objects {
 impl Objects {
     #[inline]
     pub fn clear(&mut self) {
-        self.collections.clear();
-        self.pools.clear();
-        self.scores.clear();
+        if self.count > 0 {
+            self.collections.clear();
+            self.pools.clear();
+            self.scores.clear();
+        }
         (self.step, self.count, self.is_secret) = (Step::default(), 0, false);
     }
 }

@@ -2,7 +2,7 @@
 
 use super::TestCase;
 use super::stream::{Fill, Stream};
-use crate::choice::{NONE, Token};
+use crate::choice::{NONE, Token, mix};
 use crate::error::{Error, Result};
 use crate::limits;
 
@@ -48,6 +48,15 @@ pub(super) struct Frame {
     /// What to go back to when it closes.
     script_floor: Option<u32>,
     crowd: u32,
+    lineage: Lineage,
+}
+
+/// Of a span and those around it: how many began with a draw of this signature, and a bit for each value drawn.
+#[derive(Clone, Copy, Default)]
+struct Lineage {
+    signature: u64,
+    alike: u32,
+    values: u64,
 }
 
 impl Stream {
@@ -66,7 +75,7 @@ impl Stream {
             self.tape.push(Token::Open { label: label.0 });
         }
         let script_floor = self.replay.as_mut().and_then(|replay| replay.enter(label.0));
-        self.frames.push(Frame { open, script_floor, crowd: self.sampler.crowd });
+        self.frames.push(Frame { open, script_floor, crowd: self.sampler.crowd, lineage: Lineage::default() });
         Ok(())
     }
 
@@ -79,12 +88,13 @@ impl Stream {
         }
         let Some(&open) = self.tape.tokens.get(frame.open as usize) else { return };
         self.tape.push(Token::Close { discard });
-        let is_step = open == Token::Open { label: Label::STATEFUL_RULE.0 };
+        let label = if let Token::Open { label } = open { Label(label) } else { return };
+        let is_step = label == Label::STATEFUL_RULE;
         if discard && is_step {
             self.fill_rank += 1;
         } else if discard {
             self.note_rejection();
-        } else if is_step || open == (Token::Open { label: Label::FILTER.0 }) {
+        } else if is_step || label == Label::FILTER {
             self.fill_rank = 0;
         }
     }
@@ -124,18 +134,28 @@ impl Stream {
 
     /// Whether this is a recursion, and one of its open spans began with this very choice. Such a choice is known
     /// to recurse, so whichever are left are the ones that may end it.
-    pub(super) fn made_it_this_deep(&self, token: &Token) -> bool {
-        let (mut alike, mut same, mut end) = (0, false, self.tape.tokens.len());
-        for frame in self.frames.iter().rev().take(64).filter(|frame| frame.open != NONE) {
-            let own = &self.tape.tokens[frame.open as usize..std::mem::replace(&mut end, frame.open as usize)];
+    pub(super) fn made_it_this_deep(&mut self, token: &Token) -> bool {
+        if !(2..=64).contains(&self.tape.domain_size(token)) {
+            return false;
+        }
+        let (kind, min, max) = token.signature();
+        let (signature, bit) = (mix(min.wrapping_add(kind.into()), max) | 1, |token: &Token| 1 << (token.bits() % 64));
+        // Each span remembers the answer for those around it, so that a deep case does not look at them all again.
+        let (outer, oldest) = (self.frames.len().saturating_sub(1), self.frames.len().saturating_sub(64));
+        let known = (oldest..outer).rfind(|&at| self.frames[at].lineage.signature == signature);
+        let mut lineage = known.map_or(Lineage { signature, ..Lineage::default() }, |at| self.frames[at].lineage);
+        for at in known.map_or(oldest, |at| at + 1)..self.frames.len() {
+            let end =
+                self.frames.get(at + 1).map_or(usize::MAX, |inner| inner.open as usize).min(self.tape.tokens.len());
+            let own = self.tape.tokens.get(self.frames[at].open as usize..end).unwrap_or_default();
             if let Some(first) = own.iter().take(4).find(|token| token.is_choice())
                 && first.signature() == token.signature()
             {
-                alike += 1;
-                same |= first.bits() == token.bits();
+                (lineage.alike, lineage.values) = (lineage.alike + 1, lineage.values | bit(first));
             }
+            self.frames[at].lineage = if at < outer { lineage } else { Lineage::default() };
         }
-        same && alike >= 3 && (2..=64).contains(&self.tape.domain_size(token))
+        lineage.alike >= 3 && lineage.values & bit(token) != 0
     }
 }
 

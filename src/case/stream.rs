@@ -13,7 +13,7 @@ use super::span::Frame;
 use crate::choice::{BigRange, Tape, Token};
 use crate::error::{Error, Result};
 use crate::limits;
-use crate::sample::{Sampler, Temperament};
+use crate::sample::{Sampler, TemperamentId};
 
 /// What a stream draws where it has no script, or its script has no answer.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -32,7 +32,7 @@ pub struct Plan {
     pub script: Option<Arc<Tape>>,
     pub fill: Fill,
     pub seed: u64,
-    pub temperament: Temperament,
+    pub temperament: TemperamentId,
     /// Cases to keep away from.
     pub tried: Option<Arc<Tried>>,
     pub urandom: Option<Arc<File>>,
@@ -44,11 +44,11 @@ pub struct Plan {
 
 impl Plan {
     pub fn scripted(script: Arc<Tape>, fill: Fill, step_limit: Option<u64>) -> Self {
-        Plan { script: Some(script), fill, ..Plan::random(0, Temperament::nth(0, 0), step_limit) }
+        Plan { script: Some(script), fill, ..Plan::random(0, TemperamentId::default(), step_limit) }
     }
 
     #[inline]
-    pub fn random(seed: u64, temperament: Temperament, step_limit: Option<u64>) -> Self {
+    pub fn random(seed: u64, temperament: TemperamentId, step_limit: Option<u64>) -> Self {
         let (draw_limit, runaway_limit) = (limits::DRAWS, limits::DRAWS);
         Plan {
             script: None,

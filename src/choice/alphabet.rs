@@ -63,6 +63,11 @@ impl Alphabet {
         self.len == 0
     }
 
+    #[inline]
+    pub fn is_everything(&self) -> bool {
+        self.len == ALL_CHARACTERS
+    }
+
     /// The ASCII members, which have the lowest ranks.
     #[inline]
     pub fn ascii(&self) -> &[u8] {
@@ -75,7 +80,7 @@ impl Alphabet {
         if code < 0x80 {
             self.ascii_bits[code as usize / 64] >> (code % 64) & 1 == 1
         } else {
-            self.len == ALL_CHARACTERS || self.rank_beyond_ascii(code).is_some()
+            self.is_everything() || self.rank_beyond_ascii(code).is_some()
         }
     }
 

@@ -21,6 +21,12 @@ fn ordinal(value: f64) -> i64 {
     bits ^ ((bits >> 63) & i64::MAX)
 }
 
+/// One instruction, where `f64::min` takes five to look after NaNs.
+#[inline(always)]
+pub fn lesser(one: f64, other: f64) -> f64 {
+    if one < other { one } else { other }
+}
+
 /// The binary digits after the point of a finite float.
 pub fn fraction_bits(value: f64) -> u32 {
     let (mantissa, exponent, _) = num_traits::Float::integer_decode(value);
@@ -51,8 +57,17 @@ impl FloatRange {
     /// Whether a value of the right width is allowed.
     #[inline]
     pub fn contains(&self, value: f64) -> bool {
+        if value > self.min && value < self.max && value.abs() >= self.tiny {
+            return true;
+        }
         let within = (ordinal(self.min)..=ordinal(self.max)).contains(&ordinal(value));
         (within & ((value == 0.0) | (value.abs() >= self.tiny))) | (self.nan & value.is_nan())
+    }
+
+    #[inline(always)]
+    pub fn finite_bounds(&self) -> (f64, f64) {
+        let finite = |bound: f64| lesser(-lesser(-bound, self.largest()), self.largest());
+        (finite(self.min), finite(self.max))
     }
 
     #[inline]
@@ -115,7 +130,7 @@ impl FloatRange {
     }
 }
 
-impl Domain for FloatRange {
+impl Domain for &FloatRange {
     type Value = f64;
 
     #[inline]

@@ -10,7 +10,7 @@ mod tape;
 mod token;
 
 pub use alphabet::Alphabet;
-pub use float::{FloatRange, fraction_bits, round_to_bits};
+pub use float::{FloatRange, fraction_bits, lesser, round_to_bits};
 pub use integer::{BigRange, Flag, IntegerRange, WideRange, fewest_bytes, nth_within};
 pub use sequence::{ByteStrings, Sizes, Strings, push_char};
 pub use tape::{Tape, mix};

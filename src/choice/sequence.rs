@@ -18,12 +18,12 @@ impl Sizes {
         Sizes { min: saturate(min), max: saturate(max) }
     }
 
-    /// How many sequences of these sizes `symbols` symbols make, or `u64::MAX` if more.
+    /// How many sequences of these sizes `symbols` symbols make. It may be `u64::MAX` for any count from 2^32 on.
     pub fn count(self, symbols: u32) -> u64 {
         match symbols {
             0 => 1,
             1 => u64::from(self.max - self.min) + 1,
-            _ if u64::from(self.max) * u64::from(symbols.ilog2()) >= 64 => u64::MAX,
+            _ if u64::from(self.max) * u64::from(symbols.ilog2()) >= 32 => u64::MAX,
             _ => (self.min..=self.max).map(|len| u64::from(symbols).saturating_pow(len)).fold(0, u64::saturating_add),
         }
     }
@@ -42,18 +42,16 @@ impl Sizes {
 /// Appends a character as UTF-8.
 #[inline]
 pub fn push_char(data: &mut Vec<u8>, character: char) {
-    if character.is_ascii() {
-        data.push(character as u8);
-    } else {
-        // Mixed lengths would defeat the branch predictor, so all three are built and one is chosen. A copy of
-        // fixed size is inlined, where one of `len` bytes is a call.
-        let code = u32::from(character);
-        let spread = (code & 0x3f) | (code << 2 & 0x3f00) | (code << 4 & 0x3f_0000) | (code << 6 & 0x700_0000);
-        let len = 2 + usize::from(code >= 0x800) + usize::from(code >= 0x1_0000);
-        let (encoded, end) = ((spread | [0xc080, 0xe0_8080, 0xf080_8080][len - 2]) << (32 - 8 * len), data.len() + len);
-        data.extend_from_slice(&encoded.to_be_bytes());
-        data.truncate(end);
-    }
+    // Mixed lengths would defeat the branch predictor, so there is no branch. A copy of fixed size is inlined, where
+    // one of `len` bytes is a call.
+    let code = u32::from(character);
+    let extra = usize::from(code >= 0x80) + usize::from(code >= 0x800) + usize::from(code >= 0x1_0000);
+    let spread = (code & 0x3f) | (code << 2 & 0x3f00) | (code << 4 & 0x3f_0000) | (code << 6 & 0x700_0000);
+    let encoded =
+        std::hint::select_unpredictable(extra == 0, code, spread | [0, 0xc080, 0xe0_8080, 0xf080_8080][extra]);
+    let end = data.len() + 1 + extra;
+    data.extend_from_slice(&(encoded << (24 - 8 * extra)).to_be_bytes());
+    data.truncate(end);
 }
 
 /// Byte strings.

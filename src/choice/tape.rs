@@ -121,7 +121,7 @@ impl Tape {
         self.iter_choices().fold(0, |fingerprint, token| self.extend_fingerprint(fingerprint, token))
     }
 
-    /// How many values the draw could have given, or `u64::MAX` if more.
+    /// How many values the draw could have given. It may be `u64::MAX` for any count from 2^32 on.
     #[inline]
     pub fn domain_size(&self, token: &Token) -> u64 {
         match *token {

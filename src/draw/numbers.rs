@@ -3,7 +3,7 @@
 use num_bigint::BigInt;
 
 use crate::case::{Stream, TestCase};
-use crate::choice::{BigRange, Extent, Flag, FloatRange, IntegerRange, Unit, WideRange, fewest_bytes};
+use crate::choice::{BigRange, Extent, Flag, FloatRange, IntegerRange, Unit, WideRange, fewest_bytes, lesser};
 use crate::error::{Error, Result, check_order, invalid};
 use crate::limits;
 
@@ -58,6 +58,11 @@ impl FloatSpec {
     fn range(&self) -> Option<FloatRange> {
         let FloatSpec { min, max, smallest_nonzero_magnitude: tiny, .. } = *self;
         let mut range = FloatRange { min, max, tiny, narrow: self.width == Width::F32, nan: self.allow_nan };
+        // The usual draw has nothing to round or to step.
+        if min < max && tiny == 5e-324 && !range.narrow && !self.exclude_min && !self.exclude_max {
+            let most = if self.allow_infinity { f64::INFINITY } else { f64::MAX };
+            return Some(FloatRange { min: -lesser(-min, most), max: lesser(max, most), ..range });
+        }
         if !(self.has_exact_bounds() && tiny > 0.0 && tiny < f64::INFINITY && min <= max) {
             return None;
         }
@@ -119,7 +124,7 @@ impl Stream {
 
     #[inline(always)]
     pub(crate) fn integer(&mut self, min: i64, max: i64) -> Result<i64> {
-        self.choose(IntegerRange { min, max, unit: Unit::Plain }, |sampler, _| sampler.integer(min, max))
+        self.choose(IntegerRange { min, max, unit: Unit::Plain }, |sampler, _| sampler.whole(min, max))
     }
 
     /// One of `count` options, none of which is an edge.
@@ -140,7 +145,7 @@ impl Stream {
                 known.unwrap_or_else(|| BigRange { min: Extent::append(data, min), max: Extent::append(data, max) });
             stream.last_big_range = Some(range);
             stream.choose(range, |sampler, data| match wide {
-                Some(wide) => WideRange::write(sampler.wide_integer(wide.min, wide.max), data),
+                Some(wide) => WideRange::write(sampler.whole(wide.min, wide.max), data),
                 None => {
                     let (min, max) = range.bounds(data);
                     Extent::append(data, &sampler.big_integer(&min, &max).to_signed_bytes_le())
@@ -218,7 +223,13 @@ impl TestCase {
         let Some(range) = spec.range() else { return Err(spec.fault()) };
         self.with_stream(
             #[inline(always)]
-            |stream| stream.choose(range, |sampler, _| sampler.float(&range)),
+            |stream| {
+                stream.choose(
+                    &range,
+                    #[inline(always)]
+                    |sampler, _| sampler.float(&range),
+                )
+            },
         )
     }
 }

@@ -81,7 +81,12 @@ impl Stream {
     /// Draws a text and appends it to `out`.
     pub(super) fn push_text(&mut self, sizes: Sizes, alphabet: &Arc<Alphabet>, out: &mut String) -> Result<()> {
         let text = self.text(sizes, alphabet)?;
-        out.push_str(self.tape.text(text));
+        // Checking short texts as UTF-8 costs more than copying them byte by byte.
+        if alphabet.ascii().len() == alphabet.len() as usize {
+            out.extend(self.tape.bytes(text).iter().map(|&byte| char::from(byte & 0x7f)));
+        } else {
+            out.push_str(self.tape.text(text));
+        }
         Ok(())
     }
 }

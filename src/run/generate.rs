@@ -14,7 +14,7 @@ use crate::choice::mix;
 use crate::exchange::Halt;
 use crate::limits;
 use crate::output::Phase;
-use crate::sample::Temperament;
+use crate::sample::TemperamentId;
 use crate::settings::Phases;
 
 /// A run gives up after this many rejected and overrun cases, plus `GIVE_UP_PER_VALID` for each valid one.
@@ -155,9 +155,9 @@ impl<'a> Generator<'a> {
         }
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn random_plan(&mut self) -> Plan {
-        let temperament = Temperament::nth(self.key, self.temperaments.saturating_sub(1));
+        let temperament = TemperamentId { key: self.key, index: self.temperaments.saturating_sub(1) };
         (self.offered, self.temperaments) = (self.offered + 1, self.temperaments + 1);
         let mut plan = Plan::random(mix(self.key, self.offered), temperament, self.engine.exchange.step_limit);
         plan.tried = self.engine.tried.can_guide().then(|| Arc::clone(&self.engine.tried));

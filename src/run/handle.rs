@@ -7,7 +7,7 @@ use std::task::{Context, Poll, Waker};
 
 use futures::stream::{FusedStream, Stream};
 use pin_project::pin_project;
-use tracing::Instrument;
+
 use xxhash_rust::xxh3::xxh3_64;
 
 use super::RunResult;
@@ -45,6 +45,7 @@ pub struct Run {
     state: State,
     mailbox: Mailbox,
     seed: u64,
+    span: tracing::Span,
 }
 
 #[pin_project(project = StateProjection)]
@@ -65,7 +66,7 @@ impl Run {
         let log = Log::new(output, settings.verbosity);
         let exchange = Exchange::new(mailbox.clone(), log, settings.max_in_flight, settings.step_limit());
         let span = tracing::debug_span!("run", seed);
-        Run { state: State::Running(Box::pin(super::run(settings, seed, exchange).instrument(span))), mailbox, seed }
+        Run { state: State::Running(Box::pin(super::run(settings, seed, exchange))), mailbox, seed, span }
     }
 
     /// Steps the run without an executor: gives the next case, or `None` once the run has finished.
@@ -96,7 +97,7 @@ impl Stream for Run {
     fn poll_next(self: Pin<&mut Self>, context: &mut Context<'_>) -> Poll<Option<TestCase>> {
         let mut this = self.project();
         let StateProjection::Running(future) = this.state.as_mut().project() else { return Poll::Ready(None) };
-        let result = match catch_unwind(AssertUnwindSafe(|| future.poll(context))) {
+        let result = match catch_unwind(AssertUnwindSafe(|| this.span.in_scope(|| future.poll(context)))) {
             Ok(Poll::Pending) => {
                 return this.mailbox.lock().take().map_or(Poll::Pending, |case| Poll::Ready(Some(case)));
             }

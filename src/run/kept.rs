@@ -2,7 +2,7 @@
 
 use crate::case::{Finished, Plan};
 use crate::choice::{Tape, Token};
-use crate::sample::{Random, Temperament};
+use crate::sample::{Random, TemperamentId};
 
 const CAPACITY: usize = 16;
 /// Larger cases are not worth the memory.
@@ -11,7 +11,7 @@ const LARGEST: usize = 10_000;
 /// Recent valid cases, kept only while most new ones are rejected.
 #[derive(Default)]
 pub struct Kept {
-    cases: Vec<(Option<Tape>, Temperament)>,
+    cases: Vec<(Option<Tape>, TemperamentId)>,
     seen: usize,
     /// Of the cases that owe nothing to these.
     fresh_valid: u64,

@@ -23,7 +23,7 @@ pub fn date_of(day: i64) -> Option<Date> {
 impl Sampler {
     #[inline]
     pub fn day(&mut self, min: i64, max: i64) -> i64 {
-        let day = self.integer(min, max);
+        let day = self.whole(min, max);
         let wants_edge = match self.temperament.numbers {
             Numbers::Edges | Numbers::OneScale => true,
             Numbers::Mixed | Numbers::Small => self.random.one_in(2),

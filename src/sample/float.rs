@@ -1,77 +1,102 @@
 //! Floats.
 
-use super::temperament::{Move, Numbers, Relation, Sign};
+use std::hint::select_unpredictable;
+
+use super::temperament::{Move, Numbers, PLANNED_NUMBERS, Relation, Sign};
 use super::{Sampler, scale, unit_interval};
-use crate::choice::FloatRange;
+use crate::choice::{FloatRange, lesser};
 
 impl Sampler {
-    #[inline]
+    #[inline(always)]
     pub fn float(&mut self, range: &FloatRange) -> f64 {
-        let word = self.random.word();
-        let (low, high) =
-            (range.min.clamp(-range.largest(), range.largest()), range.max.clamp(-range.largest(), range.largest()));
-        let negative = match self.temperament.sign {
-            Sign::Any => word & 16 != 0,
-            sign => sign == Sign::Negative,
-        };
-        let negative = (high <= 0.0) | (negative & range.min.is_sign_negative());
-        let signed = |magnitude: f64| f64::from_bits(magnitude.to_bits() | u64::from(negative) << 63);
-        let reach = f64::from_bits(std::hint::select_unpredictable(negative, (-low).to_bits(), high.to_bits()));
-
-        let value = match (
-            self.temperament.planned_corner(self.floats.count),
-            self.temperament.planned_landmark(self.floats.count),
-        ) {
-            (Some(corner), _) => {
-                [range.min, range.max, -0.0, range.tiny, if range.nan { f64::NAN } else { 0.0 }][corner]
-            }
-            (_, Some(fraction)) => signed(float_boundary(range, reach, word, fraction)),
-            _ => match self.next_move(self.floats.count, word) {
-                // Uniform over a vast range would only ever give vast numbers.
-                Move::Uniform if high - low > 1e30 => {
-                    signed(unit_interval(word) * [1.0, 1e2, 1e4, 1e9][(word >> 5) as usize % 4])
-                }
-                Move::Uniform => return self.uniform_float(range, low, high),
-                Move::Magnitude => signed(self.float_of_magnitude(range, reach, word)),
-                Move::SameMagnitude => signed(self.float_of_magnitude(range, reach, self.temperament.spread())),
-                Move::Small => signed(round_number(reach, word)),
-                Move::Corner => self.float_corner(range, word, signed),
-                Move::NearBound => {
-                    let steps = 1 + (word >> 62) as i64;
-                    let (bound, steps) = std::hint::select_unpredictable(word & 32 == 0, (low, steps), (high, -steps));
-                    range.step(bound, steps)
-                }
-                Move::Boundary => signed(float_boundary(range, reach, word, word << 55)),
-                Move::Echo => self.float_echo(range, word).unwrap_or_else(|| signed(round_number(reach, word) * 1.1)),
-                Move::Onward => {
-                    let stride = ((high - low) / 64.0).min(100.0) * unit_interval(word);
-                    let (start, stride) =
-                        if self.temperament.descends() { (high.min(1e3), -stride) } else { (low.max(-1e3), stride) };
-                    self.floats.last().filter(|last| range.contains(last + stride)).unwrap_or(start) + stride
-                }
-            },
-        };
-        let value = range.at_width(value);
-        if range.contains(value) { self.floats.note(value) } else { self.uniform_float(range, low, high) }
+        let (word, ordinal) = (self.random.word(), self.floats.count);
+        let planned = if ordinal < PLANNED_NUMBERS { self.planned_float(range, word) } else { None };
+        let value = range.at_width(planned.unwrap_or_else(
+            #[inline(always)]
+            || self.float_by(self.next_move(ordinal, word), range, word),
+        ));
+        let value = if range.contains(value) { value } else { self.any_float(range) };
+        self.floats.note(value)
     }
 
-    #[inline]
-    fn uniform_float(&mut self, range: &FloatRange, low: f64, high: f64) -> f64 {
-        let word = self.random.word();
-        let first_plain = self.floats.count == 0 && self.temperament.numbers == Numbers::Plain;
-        let share = unit_interval(if first_plain { self.temperament.spread() ^ (word >> 10) } else { word });
-        let value = range.at_width(low * (1.0 - share) + high * share);
-        self.floats.note(if range.contains(value) { value } else { range.nearest(value) })
+    #[inline(always)]
+    fn float_by(&mut self, way: Move, range: &FloatRange, word: u64) -> f64 {
+        let (low, high) = range.finite_bounds();
+        let side = || self.side(range, word);
+        match way {
+            // Uniform over a vast range would only ever give vast numbers.
+            Move::Uniform if high - low > 1e30 => {
+                side().signed(unit_interval(word) * [1.0, 1e2, 1e4, 1e9][(word >> 5) as usize % 4])
+            }
+            Move::Uniform => uniform_float(range, word),
+            Move::Magnitude | Move::SameMagnitude => {
+                let (side, fraction) = (side(), if way == Move::Magnitude { word } else { self.temperament.spread() });
+                side.signed(self.float_of_magnitude(range, side.reach, fraction))
+            }
+            Move::Small => side().signed(round_number(side().reach, word)),
+            Move::Corner => {
+                let side = side();
+                self.float_corner(range, word, |magnitude| side.signed(magnitude))
+            }
+            Move::NearBound => {
+                let steps = 1 + (word >> 62) as i64;
+                let (bound, steps) =
+                    select_unpredictable(word & 32 == 0, (low.to_bits(), steps), (high.to_bits(), -steps));
+                range.step(f64::from_bits(bound), steps)
+            }
+            Move::Boundary => side().signed(float_boundary(range, side().reach, word, word << 55)),
+            Move::Echo => {
+                self.float_echo(range, word).unwrap_or_else(|| side().signed(round_number(side().reach, word) * 1.1))
+            }
+            Move::Onward => {
+                let stride = lesser((high - low) / 64.0, 100.0) * unit_interval(word);
+                let (start, stride) = if self.temperament.descends() {
+                    (lesser(high, 1e3), -stride)
+                } else {
+                    (-lesser(-low, 1e3), stride)
+                };
+                self.floats.last().filter(|last| range.contains(last + stride)).unwrap_or(start) + stride
+            }
+        }
+    }
+
+    /// A case's first numbers are planned, so that a run covers corners, landmarks and ranges evenly.
+    #[inline(never)]
+    fn planned_float(&self, range: &FloatRange, word: u64) -> Option<f64> {
+        let (ordinal, side, (low, high)) = (self.floats.count, self.side(range, word), range.finite_bounds());
+        let corners = [range.min, range.max, -0.0, range.tiny, if range.nan { f64::NAN } else { 0.0 }];
+        let is_first_plain = ordinal == 0 && self.temperament.numbers == Numbers::Plain && high - low <= 1e30;
+        let corner = self.temperament.planned_corner(ordinal).map(|corner| corners[corner]);
+        corner
+            .or_else(|| {
+                Some(side.signed(float_boundary(range, side.reach, word, self.temperament.planned_landmark(ordinal)?)))
+            })
+            .or_else(|| is_first_plain.then(|| uniform_float(range, self.temperament.spread() ^ (word >> 10))))
+    }
+
+    #[inline(always)]
+    fn side(&self, range: &FloatRange, word: u64) -> Side {
+        let ((low, high), sign) = (range.finite_bounds(), self.temperament.sign);
+        let leans_negative = (sign == Sign::Negative) | ((sign == Sign::Any) & (word & 16 != 0));
+        let is_negative = (high <= 0.0) | (leans_negative & range.min.is_sign_negative());
+        let reach = f64::from_bits(select_unpredictable(is_negative, low.to_bits(), high.to_bits())).abs();
+        Side { is_negative, reach }
+    }
+
+    /// For when a move has left the range.
+    #[inline(never)]
+    fn any_float(&mut self, range: &FloatRange) -> f64 {
+        let value = range.at_width(uniform_float(range, self.random.word()));
+        if range.contains(value) { value } else { range.nearest(value) }
     }
 
     /// Half of these have everyday exponents. The others have any exponent up to that of `reach`.
     #[inline]
     fn float_of_magnitude(&mut self, range: &FloatRange, reach: f64, fraction: u64) -> f64 {
         let word = self.random.word();
-        let top = reach.abs().to_bits() >> 52;
+        let top = reach.to_bits() >> 52;
         let any = (if range.narrow { 1023 - 149 } else { 0 }, top);
-        let (lowest, highest) =
-            std::hint::select_unpredictable(fraction >> 63 == 0, any, (1023 - 24, top.min(1023 + 64)));
+        let (lowest, highest) = select_unpredictable(fraction >> 63 == 0, any, (1023 - 24, top.min(1023 + 64)));
         let exponent = highest.saturating_sub(scale(fraction << 1, highest.saturating_sub(lowest) + 1));
         f64::from_bits(exponent << 52 | word >> 12)
     }
@@ -88,18 +113,17 @@ impl Sampler {
     }
 
     #[inline]
-    fn float_echo(&mut self, range: &FloatRange, word: u64) -> Option<f64> {
+    fn float_echo(&self, range: &FloatRange, word: u64) -> Option<f64> {
         let (last, any) = (self.floats.last()?, self.floats.any(word)?);
-        Some(match (self.temperament.relation, (word >> 5) % 8) {
-            (Relation::Equal, _) | (Relation::Assorted, 0) => any,
-            (Relation::Adjacent, _) => range.step(last, if self.temperament.descends() { -1 } else { 1 }),
-            (Relation::Opposite, _) => -last,
-            (_, 1 | 2) => -any,
-            (_, 3) => range.step(any, ((word >> 8) % 129) as i64 - 64),
-            (_, 4) => any * (1.0 + 1e-10),
-            (_, 5) => any + 1.0,
-            (_, 6) => any * 2.0,
-            _ => -range.step(any, 1),
+        Some(match self.temperament.relation {
+            Relation::Equal => any,
+            Relation::Adjacent => range.step(last, if self.temperament.descends() { -1 } else { 1 }),
+            Relation::Opposite => -last,
+            Relation::Assorted => {
+                let (close, next) = (range.step(any, ((word >> 8) % 128) as i64 - 64), range.step(any, 1));
+                [any, -any, -any, close, range.step(any, 1 << 19), any + 1.0, any + any, -next]
+                    [(word >> 5) as usize % 8]
+            }
         })
     }
 }
@@ -108,8 +132,8 @@ impl Sampler {
 #[inline]
 fn round_number(reach: f64, word: u64) -> f64 {
     let denominator = [1.0, 1.0, 2.0, 2.0, 4.0, 10.0, 100.0, 1000.0][(word >> 5) as usize % 8];
-    let most = [4.0f64, 16.0, 128.0, 4096.0][(word >> 8) as usize % 4].min(reach.abs());
-    scale(word, (most * denominator) as u64 + 1) as i64 as f64 / denominator
+    let most = lesser([4.0, 16.0, 128.0, 4096.0][(word >> 8) as usize % 4], reach);
+    scale(word, (most * denominator) as i32 as u64 + 1) as i64 as f64 / denominator
 }
 
 /// Where the format of floats changes, or that of the integers and narrower floats that they are cast to.
@@ -123,7 +147,7 @@ fn float_boundary(range: &FloatRange, reach: f64, word: u64, which: u64) -> f64 
     let fraction = word >> 12 >> ((word >> 11) % 2 * 16);
     let subnormal =
         if range.narrow { f32::from_bits((fraction >> 29) as u32).into() } else { f64::from_bits(fraction) };
-    let tie = scale(word, reach.abs().min(100.0) as i64 as u64) as i64 as f64 + 0.5;
+    let tie = scale(word, reach.min(100.0) as i64 as u64) as i64 as f64 + 0.5;
     let width = power_of_two([7, 8, 15, 16, 24, 31, 32, 52, 63, 64][scale(word, 10) as usize]);
     let decimal = [1e-7, 1e-5, 1e-4, 0.1, 10.0, 1e3, 1e6, 1e9, 1e15, 1e16, 1e21, 1e23][scale(word, 12) as usize];
     let narrower = [1.4e154, 1.4e-154, f32::MAX.into(), f32::MIN_POSITIVE.into()][(word >> 62) as usize];
@@ -134,4 +158,24 @@ fn float_boundary(range: &FloatRange, reach: f64, word: u64, which: u64) -> f64 
         0.5, 1.0,
     ];
     range.step(range.at_width(edges[(which >> 60) as usize]), [0, 0, 1, -1][(word >> 9) as usize % 4])
+}
+
+/// One side of zero, and how far the range goes on it.
+#[derive(Clone, Copy)]
+struct Side {
+    is_negative: bool,
+    reach: f64,
+}
+
+impl Side {
+    #[inline(always)]
+    fn signed(self, magnitude: f64) -> f64 {
+        f64::from_bits(magnitude.to_bits() | u64::from(self.is_negative) << 63)
+    }
+}
+
+#[inline(always)]
+fn uniform_float(range: &FloatRange, fraction: u64) -> f64 {
+    let ((low, high), share) = (range.finite_bounds(), unit_interval(fraction));
+    low * (1.0 - share) + high * share
 }

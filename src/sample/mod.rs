@@ -1,9 +1,11 @@
 //! Random values within constraints. `docs/distributions.md` says what each draw favours.
 
+mod big;
 mod calendar;
 mod characters;
 mod float;
 mod integer;
+mod landmarks;
 mod rules;
 mod sequence;
 mod size;
@@ -14,9 +16,9 @@ use rand_xoshiro::rand_core::{RngCore, SeedableRng};
 
 pub use calendar::{date_of, day_of};
 pub use rules::Rules;
-pub use temperament::{Repeats, Temperament};
+pub use temperament::{Repeats, Temperament, TemperamentId};
 
-use crate::choice::Extent;
+use crate::choice::{Extent, mix};
 
 /// A seeded generator, with the few shapes of number that sampling needs.
 #[derive(Clone)]
@@ -25,7 +27,16 @@ pub struct Random(Xoshiro256PlusPlus);
 impl Random {
     #[inline]
     pub fn new(seed: u64) -> Self {
-        Random(Xoshiro256PlusPlus::seed_from_u64(seed))
+        // One round of mixing will do, where `seed_from_u64` takes four for each case.
+        let (mixed, mut state) = (mix(0, seed), [0; 32]);
+        let words = [
+            mixed,
+            mixed.swap_bytes().wrapping_mul(0x9e37_79b9_7f4a_7c15),
+            !mixed.rotate_left(29),
+            mixed.wrapping_mul(mixed | 5),
+        ];
+        state.as_chunks_mut().0.iter_mut().zip(words).for_each(|(bytes, word)| *bytes = word.to_le_bytes());
+        Random(Xoshiro256PlusPlus::from_seed(state))
     }
 
     #[inline]
@@ -116,10 +127,10 @@ pub struct Sampler {
 }
 
 impl Sampler {
-    pub fn new(seed: u64, temperament: Temperament) -> Self {
+    pub fn new(seed: u64, temperament: TemperamentId) -> Self {
         Sampler {
             random: Random::new(seed),
-            temperament,
+            temperament: Temperament::new(temperament),
             crowd: 1,
             integers: Recent::default(),
             floats: Recent::default(),
@@ -133,8 +144,8 @@ impl Sampler {
 
     /// Starts afresh, keeping the buffers.
     #[inline]
-    pub fn reset(&mut self, seed: u64, temperament: Temperament) {
-        (self.random, self.temperament) = (Random::new(seed), temperament);
+    pub fn reset(&mut self, seed: u64, temperament: TemperamentId) {
+        (self.random, self.temperament) = (Random::new(seed), Temperament::new(temperament));
         (self.crowd, self.last_size, self.huge_sizes) = (1, None, 0);
         (self.integers.count, self.floats.count, self.texts.count, self.byte_strings.count) = (0, 0, 0, 0);
     }

@@ -65,6 +65,30 @@ impl Symbols for Alphabet {
     }
 }
 
+/// An alphabet with every character, which is the commonest, has nothing to look up.
+struct Unicode<'a>(&'a Alphabet);
+
+impl Symbols for Unicode<'_> {
+    const TROUBLESOME: &'static [&'static [char]] = TROUBLESOME;
+    const DELIMITERS_IN_EIGHT: u64 = Alphabet::DELIMITERS_IN_EIGHT;
+
+    fn allows(&self, _: char) -> bool {
+        true
+    }
+
+    fn are_few(&self) -> bool {
+        false
+    }
+
+    fn ordinary(&self, word: u64) -> char {
+        char::from((word >> 57) as u8)
+    }
+
+    fn any(&self, word: u64) -> char {
+        self.0.any(word)
+    }
+}
+
 struct Bytes;
 
 impl Symbols for Bytes {
@@ -94,22 +118,26 @@ const MOTIF: usize = 48;
 
 impl Sampler {
     pub fn text(&mut self, sizes: Sizes, alphabet: &Alphabet, data: &mut Vec<u8>) -> Extent {
-        let earlier = self.temperament.echoes_sequences.then(|| self.texts.any(self.random.word())).flatten();
+        let earlier = self.wants_echo(sizes).then(|| self.texts.any(self.random.word())).flatten();
         let earlier = earlier.and_then(|text| str::from_utf8(data.get(text.range())?).ok());
-        let len = self.compose(sizes, alphabet, earlier.map(str::chars));
+        let len = if alphabet.is_everything() {
+            self.compose(sizes, &Unicode(alphabet), earlier.map(str::chars))
+        } else {
+            self.compose(sizes, alphabet, earlier.map(str::chars))
+        };
         let text = Extent::written(data, |data| {
-            if len == self.symbols.len() {
-                return push_chars(data, &self.symbols);
+            let (start, last) = (data.len(), self.symbols.pop_if(|_| len > COMPOSED));
+            push_chars(data, &mut self.symbols);
+            if let Some(last) = last {
+                stretch_text(&mut self.random, &self.symbols[..MOTIF - 1], start, len - MOTIF, data);
+                push_char(data, last);
             }
-            push_chars(data, &self.symbols[..MOTIF - 1]);
-            stretch_text(&mut self.random, &self.symbols, len - MOTIF, data);
-            push_chars(data, &self.symbols[MOTIF - 1..]);
         });
         self.texts.note(text)
     }
 
     pub fn bytes(&mut self, sizes: Sizes, data: &mut Vec<u8>) -> Extent {
-        let earlier = self.temperament.echoes_sequences.then(|| self.byte_strings.any(self.random.word())).flatten();
+        let earlier = self.wants_echo(sizes).then(|| self.byte_strings.any(self.random.word())).flatten();
         let earlier = earlier.and_then(|bytes| data.get(bytes.range()));
         let len = self.compose(sizes, &Bytes, earlier.map(|bytes| bytes.iter().map(|&byte| char::from(byte))));
         let bytes = Extent::written(data, |data| {
@@ -132,6 +160,11 @@ impl Sampler {
         self.byte_strings.note(bytes)
     }
 
+    #[inline]
+    fn wants_echo(&mut self, sizes: Sizes) -> bool {
+        self.temperament.echoes_sequences && sizes.min as usize <= COMPOSED && sizes.max > 1 && !self.random.one_in(4)
+    }
+
     /// Puts a sequence in `self.symbols` and gives its length. Of a long one only `MOTIF` symbols are put.
     #[inline]
     fn compose<S: Symbols>(&mut self, sizes: Sizes, symbols: &S, earlier: Option<impl Iterator<Item = char>>) -> usize {
@@ -140,7 +173,7 @@ impl Sampler {
         if sizes.max == 0 {
             return 0;
         }
-        if let Some(earlier) = earlier.filter(|_| sizes.min as usize <= COMPOSED && !self.random.one_in(4)) {
+        if let Some(earlier) = earlier {
             self.symbols.extend(earlier.take((sizes.max as usize).min(COMPOSED)));
             if self.vary(sizes, symbols) {
                 return self.symbols.len();
@@ -177,7 +210,20 @@ impl Sampler {
         let favourite =
             |word: u64| if word >> 3 & 3 == 0 || symbols.are_few() { symbols.any(word) } else { symbols.special(word) };
         fn repeat(out: &mut Vec<char>, len: usize, random: &mut Random, symbol: impl Fn(u64) -> char) {
-            out.extend((0..len).map(|_| symbol(random.word())));
+            // Four at a time from one word, which also makes the loop's end easier to predict.
+            for _ in 0..len.div_ceil(4) {
+                let word = random.word();
+                out.extend_from_slice(
+                    &[
+                        word,
+                        word.swap_bytes().rotate_left(24),
+                        word.wrapping_mul(0x9e37_79b9_7f4a_7c15).rotate_left(24),
+                        word.wrapping_mul(0xbf58_476d_1ce4_e5b9).rotate_left(32),
+                    ]
+                    .map(&symbol),
+                );
+            }
+            out.truncate(len);
         }
         match self.temperament.style {
             Style::Palette => {
@@ -252,13 +298,12 @@ impl Sampler {
     }
 }
 
-/// Appends `count` characters, as stretches cut from the motif at random.
-fn stretch_text(random: &mut Random, motif: &[char], count: usize, data: &mut Vec<u8>) {
-    const STRETCH: usize = 16;
-    let (mut encoded, mut starts) = ([0; 4 * (MOTIF + STRETCH)], [0; MOTIF + 1]);
-    for (index, character) in motif.iter().enumerate() {
-        starts[index + 1] = starts[index] + character.encode_utf8(&mut encoded[starts[index]..]).len();
-    }
+/// Appends `count` characters, as stretches cut at random from the motif, which `data` holds from `start` on.
+fn stretch_text(random: &mut Random, motif: &[char], start: usize, count: usize, data: &mut Vec<u8>) {
+    const STRETCH: usize = 24;
+    let (mut encoded, mut starts) = ([0; 4 * (MOTIF + STRETCH)], [0; MOTIF]);
+    encoded[..data.len() - start].copy_from_slice(&data[start..]);
+    motif.iter().enumerate().for_each(|(index, character)| starts[index + 1] = starts[index] + character.len_utf8());
     for done in (0..count).step_by(STRETCH) {
         // A copy of fixed size is inlined, so the most is copied and the excess cut off.
         let first = random.index(MOTIF - STRETCH);
@@ -268,11 +313,17 @@ fn stretch_text(random: &mut Random, motif: &[char], count: usize, data: &mut Ve
     }
 }
 
+/// Pads the characters to whole blocks, since a loop whose length keeps changing is mispredicted.
 #[inline]
-fn push_chars(data: &mut Vec<u8>, characters: &[char]) {
-    if characters.iter().fold(0, |bits, &character| bits | u32::from(character)) < 0x80 {
-        data.extend(characters.iter().map(|&character| character as u8));
-    } else {
-        characters.iter().for_each(|&character| push_char(data, character));
+fn push_chars(data: &mut Vec<u8>, characters: &mut Vec<char>) {
+    let (len, padded) = (characters.len(), characters.len().next_multiple_of(8));
+    characters.extend_from_slice(&['\0'; 8]);
+    for block in characters[..padded].as_chunks::<8>().0 {
+        if block.iter().fold(0, |bits, &character| bits | u32::from(character)) < 0x80 {
+            data.extend_from_slice(&block.map(|character| character as u8));
+        } else {
+            block.iter().for_each(|&character| push_char(data, character));
+        }
     }
+    data.truncate(data.len() - (padded - len));
 }

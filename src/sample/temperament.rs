@@ -6,6 +6,9 @@
 use super::scale;
 use crate::choice::mix;
 
+/// How many of a case's first numbers a run may plan.
+pub const PLANNED_NUMBERS: usize = 5;
+
 /// One way to come by a number. Integers and floats each give these their own meaning.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Move {
@@ -182,13 +185,18 @@ impl Numbers {
     }
 }
 
+/// Names the temperament of a run's case number `index`. `key` is the run's own random number.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct TemperamentId {
+    pub key: u64,
+    pub index: u64,
+}
+
 impl Temperament {
-    /// The temperament of a run's case number `index`.
-    ///
     /// Each leaning steps around the unit circle by its own irrational stride, which covers its values, and
     /// their pairings with the others', more evenly than chance would.
-    #[inline]
-    pub fn nth(key: u64, index: u64) -> Self {
+    #[inline(always)]
+    pub fn new(TemperamentId { key, index }: TemperamentId) -> Self {
         // The fractional parts of the square roots of primes.
         const STRIDES: [u64; 8] = [
             0x6a09_e667_f3bc_c909,
@@ -298,7 +306,7 @@ impl Temperament {
     pub(super) fn planned_corner(&self, ordinal: usize) -> Option<usize> {
         const PAIRS: [usize; 24] =
             [11, 0, 1, 2, 13, 10, 20, 31, 3, 12, 40, 14, 4, 41, 34, 21, 30, 22, 32, 23, 33, 43, 42, 24];
-        if self.numbers != Numbers::Corners || ordinal >= 5 {
+        if self.numbers != Numbers::Corners || ordinal >= PLANNED_NUMBERS {
             return None;
         }
         let pair = PAIRS.get(self.turn as usize)?;

@@ -34,6 +34,7 @@ pub struct Regex {
     /// `None` if whatever the recipe makes is sure to match.
     matcher: Option<Matcher>,
     groups: usize,
+    least_bytes: u64,
     /// What may surround a match, unless the whole string must match.
     padding: Option<Arc<Alphabet>>,
     size: usize,
@@ -60,8 +61,10 @@ impl Regex {
     fn new(pattern: &str, fullmatch: bool, characters: Option<&Characters>) -> Result<Self, String> {
         let mut sets = Sets::new(characters.map(|characters| &characters.class));
         let (node, groups) = parse::parse(pattern, &mut sets)?;
+        let recipe = Recipe::of(&node, &mut sets, &mut 0);
         Ok(Regex {
-            recipe: Recipe::of(&node, &mut sets, &mut 0),
+            least_bytes: recipe.as_ref().map_or(0, Recipe::least_bytes),
+            recipe,
             matcher: node.has_assertions().then(|| Matcher::new(&node, groups)),
             groups,
             padding: (!fullmatch).then(|| sets.padding()),
@@ -72,7 +75,7 @@ impl Regex {
     pub fn draw(&self, stream: &mut Stream, out: &mut String) -> Result<()> {
         stream.check_open()?;
         let recipe = self.recipe.as_ref().ok_or(Error::Assume)?;
-        stream.check_room(recipe.least_bytes())?;
+        stream.check_room(self.least_bytes)?;
         let label = if self.matcher.is_some() { Label::FILTER } else { Label::REGEX };
         for _ in 0..ATTEMPTS {
             out.clear();
@@ -91,6 +94,9 @@ impl Regex {
         cook.follow(recipe)?;
         let Cook { start_anchor, end_anchor, hints, .. } = cook;
 
+        if self.padding.is_none() && self.matcher.is_none() {
+            return Ok(true);
+        }
         let (mut before, mut after) = (String::new(), String::new());
         if let Some(alphabet) = self.padding.as_ref().filter(|alphabet| !alphabet.is_empty()) {
             let has_newline = alphabet.contains('\n');
