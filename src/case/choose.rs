@@ -145,8 +145,11 @@ impl Stream {
         if self.sampler.temperament.repeats == Repeats::Sometimes && token.is_value() && self.sampler.random.one_in(8) {
             return None;
         }
-        let payload = self.tape.payload(&token).to_vec();
-        let value = domain.adopt(token, &payload, &mut self.tape.data);
+        self.echoed.clear();
+        if token.extent().len > 0 {
+            self.echoed.extend_from_slice(self.tape.payload(&token));
+        }
+        let value = domain.adopt(token, &self.echoed, &mut self.tape.data);
         if value.is_none() {
             self.echo = 0..0;
         }

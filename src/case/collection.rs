@@ -1,11 +1,13 @@
 //! Collections, whose length the engine chooses one `more` at a time.
 
+use std::ops::Range;
+
 use super::TestCase;
 use super::stream::{Fill, Stream};
-use crate::choice::{Domain, NONE, Sizes, Token};
+use crate::choice::{Domain, NONE, Sizes, Tape, Token};
 use crate::error::{Error, Result, check_order, invalid};
 use crate::limits;
-use crate::sample::{Repeats, Rules};
+use crate::sample::{Repeats, Rules, Sampler};
 
 /// Names a collection within its case.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -24,8 +26,8 @@ pub(super) struct Collection {
     count: u32,
     /// The length that it will have if nothing interferes.
     planned: u32,
-    /// Below this length it goes on with no further thought: 0 for a machine, just after a rejection, and at the end.
-    sure: u32,
+    /// Whether the plan alone decides: not for a machine, just after a rejection, or past the end.
+    follows_plan: bool,
     /// How many elements were rejected at the length `count_at_rejection`.
     rejections: u32,
     count_at_rejection: u32,
@@ -48,6 +50,53 @@ impl Collection {
     #[inline]
     fn rejections_in_a_row(&self) -> u32 {
         if self.count == self.count_at_rejection { self.rejections } else { 0 }
+    }
+
+    /// Goes on or ends, at the `More` in `position`. Gives the earlier tokens that a new element should repeat.
+    #[inline(always)]
+    fn take_step(
+        &mut self,
+        more: bool,
+        position: u32,
+        tape: &Tape,
+        sampler: &mut Sampler,
+        last_collection: &mut (Range<usize>, u32),
+    ) -> Option<Range<usize>> {
+        (self.can_reject, self.last_more) = (more, position);
+        if !more {
+            (self.has_ended, self.follows_plan, sampler.crowd) = (true, false, self.outer_crowd);
+            *last_collection = (self.start as usize..position as usize, self.count);
+            return None;
+        }
+        (self.count, sampler.crowd) = (self.count + 1, self.inner_crowd);
+        let may_repeat = sampler.temperament.repeats != Repeats::Never && (2..=ECHOED).contains(&self.count);
+        if may_repeat {
+            self.element_to_repeat(tape, sampler).map(|(start, end)| start as usize + 1..end as usize)
+        } else {
+            None
+        }
+    }
+
+    /// The `More`s around the element that the new one repeats, if the case is so inclined.
+    #[inline(never)]
+    fn element_to_repeat(&mut self, tape: &Tape, sampler: &mut Sampler) -> Option<(u32, u32)> {
+        let before = |more: u32| match tape.tokens.get(more as usize) {
+            Some(&Token::More { previous, .. }) if previous < more => Some(previous),
+            _ => None,
+        };
+        let (here, earlier, random) = (self.last_more, self.count - 1, &mut sampler.random);
+        let end = match sampler.temperament.repeats {
+            Repeats::Sometimes if random.one_in(3) => {
+                (0..random.below(earlier.min(6).into())).try_fold(here, |end, _| before(end))?
+            }
+            Repeats::InRuns if !random.one_in(6) => here,
+            Repeats::Mirrored if self.mirror != NONE => self.mirror,
+            Repeats::Mirrored if 2 * earlier == self.planned => here,
+            Repeats::Mirrored if 2 * earlier > self.planned => before(here)?,
+            _ => return None,
+        };
+        self.mirror = before(end)?;
+        Some((self.mirror, end))
     }
 }
 
@@ -105,8 +154,8 @@ impl Stream {
         let collection = Collection {
             sizes,
             count: 0,
-            planned,
-            sure: if rules.is_none() { planned.clamp(sizes.min, sizes.max) } else { 0 },
+            planned: planned.clamp(sizes.min, sizes.max),
+            follows_plan: rules.is_none(),
             rejections: 0,
             count_at_rejection: 0,
             can_reject: false,
@@ -154,21 +203,33 @@ impl Stream {
     }
 
     #[inline(always)]
-    pub fn more(&mut self, CollectionId(id): CollectionId) -> Result<bool> {
-        // Most calls just go on with a planned length.
-        if self.tape.choices < self.quick_until
-            && let Some(collection) = self.objects.collections.get_mut(id as usize)
-            && collection.count < collection.sure
-            && (self.sampler.temperament.repeats == Repeats::Never || !(1..ECHOED).contains(&collection.count))
-        {
-            let (position, fixed) = (self.tape.tokens.len() as u32, collection.count < collection.sizes.min);
-            let previous = std::mem::replace(&mut collection.last_more, position);
-            (collection.count, collection.can_reject, self.sampler.crowd) =
-                (collection.count + 1, true, collection.inner_crowd);
-            self.tape.push(Token::More { value: true, fixed, collection: id as u32, position, previous });
-            return Ok(true);
+    pub fn more(&mut self, collection: CollectionId) -> Result<bool> {
+        self.more_as_planned(collection).map_or_else(|| self.decide_on_more(collection.0), Ok)
+    }
+
+    /// Most calls only follow the planned length.
+    #[inline(always)]
+    fn more_as_planned(&mut self, CollectionId(id): CollectionId) -> Option<bool> {
+        if self.tape.choices >= self.quick_until {
+            return None;
         }
-        self.decide_on_more(id)
+        let collection = self.objects.collections.get_mut(id as usize).filter(|known| known.follows_plan)?;
+        let (more, position) = (collection.count < collection.planned, self.tape.tokens.len() as u32);
+        let fixed =
+            if more { collection.count < collection.sizes.min } else { collection.count == collection.sizes.max };
+        self.tape.push(Token::More {
+            value: more,
+            fixed,
+            collection: id as u32,
+            position,
+            previous: collection.last_more,
+        });
+        if let Some(echo) =
+            collection.take_step(more, position, &self.tape, &mut self.sampler, &mut self.last_collection)
+        {
+            (self.echo, self.quick_until) = (echo, 0);
+        }
+        Some(more)
     }
 
     #[inline(never)]
@@ -210,44 +271,13 @@ impl Stream {
             },
         )?;
 
-        (collection.can_reject, collection.last_more) = (more, position);
-        collection.sure = if more && collection.rules.is_none() { collection.planned.clamp(min, max) } else { 0 };
-        if more {
-            (self.fill_rank, self.sampler.crowd) = (fill_rank, collection.inner_crowd);
-            if self.sampler.temperament.repeats != Repeats::Never && (1..ECHOED).contains(&count) {
-                self.echo_element(collection);
-            }
-            collection.count += 1;
-        } else {
-            (collection.has_ended, self.sampler.crowd) = (true, collection.outer_crowd);
-            self.last_collection = (collection.start as usize..position as usize, count);
+        self.fill_rank = if more { fill_rank } else { 0 };
+        collection.follows_plan = collection.rules.is_none();
+        let echo = collection.take_step(more, position, &self.tape, &mut self.sampler, &mut self.last_collection);
+        if let Some(echo) = echo.filter(|_| self.echo.is_empty() && self.plan.fill == Fill::Random) {
+            (self.echo, self.quick_until) = (echo, 0);
         }
         Ok(more)
-    }
-
-    /// Makes the element that begins now repeat an earlier one, if the case is so inclined.
-    fn echo_element(&mut self, collection: &mut Collection) {
-        if !self.echo.is_empty() || self.plan.fill != Fill::Random {
-            return;
-        }
-        let before = |more: u32| match self.tape.tokens.get(more as usize) {
-            Some(&Token::More { previous, .. }) if previous < more => Some(previous),
-            _ => None,
-        };
-        let (here, random) = (collection.last_more, &mut self.sampler.random);
-        let end = match self.sampler.temperament.repeats {
-            Repeats::Sometimes if random.one_in(3) => {
-                (0..random.below(collection.count.min(6).into())).try_fold(here, |end, _| before(end))
-            }
-            Repeats::InRuns if !random.one_in(6) => Some(here),
-            Repeats::Mirrored if collection.mirror != NONE => Some(collection.mirror),
-            Repeats::Mirrored if collection.count.saturating_mul(2) == collection.planned => Some(here),
-            Repeats::Mirrored if collection.count.saturating_mul(2) > collection.planned => before(here),
-            _ => None,
-        };
-        if let Some((start, end)) = end.and_then(|end| Some((before(end)?, end))) {
-            (self.echo, self.quick_until, collection.mirror) = (start as usize + 1..end as usize, 0, start);
-        }
     }
 
     /// Makes a new collection repeat the last one, all or in part, and gives the length to aim for.
@@ -295,7 +325,7 @@ impl TestCase {
                 if !std::mem::take(&mut collection.can_reject) {
                     return Err(invalid!("collection_id ({id}) has no element to reject"));
                 }
-                (collection.count, collection.sure) = (collection.count - 1, 0);
+                (collection.count, collection.follows_plan) = (collection.count - 1, false);
                 collection.rejections = collection.rejections_in_a_row() + 1;
                 collection.count_at_rejection = collection.count;
                 stream.tape.push(Token::Reject { collection: id as u32 });

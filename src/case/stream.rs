@@ -10,7 +10,7 @@ use super::objects::{Objects, Shared};
 use super::pool::Step;
 use super::replay::Replay;
 use super::span::Frame;
-use crate::choice::{BigRange, Tape, Token};
+use crate::choice::{BigRange, Tape, Token, WideRange};
 use crate::error::{Error, Result};
 use crate::limits;
 use crate::sample::{Sampler, TemperamentId};
@@ -75,7 +75,9 @@ pub struct Stream {
     pub tape: Tape,
     pub sampler: Sampler,
     /// Bounds that are already in the side buffer, for the next big integer to share.
-    pub last_big_range: Option<BigRange>,
+    pub last_big_range: Option<(BigRange, Option<WideRange>)>,
+    /// The last bounds of a date, with their days. Converting them costs more than drawing.
+    pub last_dates: Option<([u64; 2], (i64, i64))>,
     /// Where compound strings are put together.
     pub scratch: String,
     /// Below this many choices a draw only samples and records. It is 0 whenever anything else needs a say.
@@ -87,6 +89,8 @@ pub struct Stream {
     pub(super) path: Option<u64>,
     /// Earlier tokens of this tape that the next draws repeat.
     pub(super) echo: Range<usize>,
+    /// The bytes of the value that is being repeated.
+    pub(super) echoed: Vec<u8>,
     /// The tokens and length of the last collection that ended.
     pub(super) last_collection: (Range<usize>, u32),
     /// Whether the next draw should keep clear of the choices that made the case this deep.
@@ -108,6 +112,7 @@ impl Stream {
             tape: Tape::default(),
             sampler: Sampler::new(plan.seed, plan.temperament),
             last_big_range: None,
+            last_dates: None,
             scratch: String::new(),
             quick_until: 0,
             state: State::Open,
@@ -115,6 +120,7 @@ impl Stream {
             replay: None,
             path: None,
             echo: 0..0,
+            echoed: Vec::new(),
             last_collection: (0..0, 0),
             steering: false,
             fill_rank: 0,

@@ -12,8 +12,6 @@ pub fn simplicity(character: char) -> u32 {
     }
 }
 
-const ALL_CHARACTERS: u32 = 0x11_0000 - 0x800;
-
 /// The characters that a text may hold.
 #[derive(Debug)]
 pub struct Alphabet {
@@ -33,6 +31,9 @@ struct Stretch {
 }
 
 impl Alphabet {
+    /// How many characters there are.
+    pub const EVERYTHING: u32 = 0x11_0000 - 0x800;
+
     pub fn new(class: &ClassUnicode) -> Self {
         let mut ascii: Vec<u8> =
             class.iter().flat_map(|range| range.start()..=range.end().min('\x7f')).map(|member| member as u8).collect();
@@ -65,7 +66,12 @@ impl Alphabet {
 
     #[inline]
     pub fn is_everything(&self) -> bool {
-        self.len == ALL_CHARACTERS
+        self.len == Self::EVERYTHING
+    }
+
+    #[inline]
+    pub fn is_ascii(&self) -> bool {
+        self.ranges.is_empty()
     }
 
     /// The ASCII members, which have the lowest ranks.

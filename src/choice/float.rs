@@ -55,19 +55,19 @@ impl FloatRange {
     }
 
     /// Whether a value of the right width is allowed.
-    #[inline]
+    #[inline(always)]
     pub fn contains(&self, value: f64) -> bool {
-        if value > self.min && value < self.max && value.abs() >= self.tiny {
+        if (value > self.min) & (value < self.max) & (value.abs() >= self.tiny) {
             return true;
         }
-        let within = (ordinal(self.min)..=ordinal(self.max)).contains(&ordinal(value));
+        let within = (ordinal(self.min) <= ordinal(value)) & (ordinal(value) <= ordinal(self.max));
         (within & ((value == 0.0) | (value.abs() >= self.tiny))) | (self.nan & value.is_nan())
     }
 
+    /// Unless the range is only an infinity.
     #[inline(always)]
     pub fn finite_bounds(&self) -> (f64, f64) {
-        let finite = |bound: f64| lesser(-lesser(-bound, self.largest()), self.largest());
-        (finite(self.min), finite(self.max))
+        (-lesser(-self.min, self.largest()), lesser(self.max, self.largest()))
     }
 
     #[inline]
@@ -130,7 +130,7 @@ impl FloatRange {
     }
 }
 
-impl Domain for &FloatRange {
+impl Domain for FloatRange {
     type Value = f64;
 
     #[inline]

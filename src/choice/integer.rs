@@ -131,7 +131,7 @@ impl WideRange {
         let widen = |bytes: &[u8]| match <[u8; 16]>::try_from(bytes) {
             Ok(whole) => Some(i128::from_le_bytes(whole)),
             Err(_) => {
-                let (&top, rest) = bytes.split_last().filter(|_| bytes.len() < 16)?;
+                let (&top, rest) = fewest_bytes(bytes).split_last().filter(|(_, rest)| rest.len() < 16)?;
                 Some(rest.iter().rfold(i128::from(top as i8), |value, &byte| value << 8 | i128::from(byte)))
             }
         };

@@ -12,7 +12,7 @@ mod token;
 pub use alphabet::Alphabet;
 pub use float::{FloatRange, fraction_bits, lesser, round_to_bits};
 pub use integer::{BigRange, Flag, IntegerRange, WideRange, fewest_bytes, nth_within};
-pub use sequence::{ByteStrings, Sizes, Strings, push_char};
+pub use sequence::{ByteStrings, Sizes, Strings, push_char, utf8_of};
 pub use tape::{Tape, mix};
 pub use token::{Extent, NONE, Token, Unit, VariableName};
 

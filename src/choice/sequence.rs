@@ -39,19 +39,29 @@ impl Sizes {
     }
 }
 
-/// Appends a character as UTF-8.
-#[inline]
-pub fn push_char(data: &mut Vec<u8>, character: char) {
-    // Mixed lengths would defeat the branch predictor, so there is no branch. A copy of fixed size is inlined, where
-    // one of `len` bytes is a call.
+/// A character's UTF-8 and its length. Mixed lengths would defeat the branch predictor, so there is no branch.
+#[inline(always)]
+pub fn utf8_of(character: char) -> ([u8; 4], usize) {
     let code = u32::from(character);
     let extra = usize::from(code >= 0x80) + usize::from(code >= 0x800) + usize::from(code >= 0x1_0000);
     let spread = (code & 0x3f) | (code << 2 & 0x3f00) | (code << 4 & 0x3f_0000) | (code << 6 & 0x700_0000);
-    let encoded =
-        std::hint::select_unpredictable(extra == 0, code, spread | [0, 0xc080, 0xe0_8080, 0xf080_8080][extra]);
-    let end = data.len() + 1 + extra;
-    data.extend_from_slice(&(encoded << (24 - 8 * extra)).to_be_bytes());
-    data.truncate(end);
+    let encoded = std::hint::select_unpredictable(
+        extra == 0,
+        code,
+        spread | const { [0, 0xc080, 0xe0_8080, 0xf080_8080] }[extra],
+    );
+    ((encoded << (24 - 8 * extra)).to_be_bytes(), 1 + extra)
+}
+
+#[inline]
+pub fn push_char(data: &mut Vec<u8>, character: char) {
+    if character.is_ascii() {
+        return data.push(character as u8);
+    }
+    // A copy of fixed size is inlined, where one of `len` bytes is a call.
+    let (bytes, len) = utf8_of(character);
+    data.extend_from_slice(&bytes);
+    data.truncate(data.len() - 4 + len);
 }
 
 /// Byte strings.
@@ -123,6 +133,6 @@ mod tests {
     fn sequences_are_ranked_by_length_then_by_symbol() {
         let sizes = Sizes { min: 1, max: 2 };
         let all: Vec<Vec<u32>> = (0..sizes.count(2)).map(|rank| sizes.nth(rank, 2).collect()).collect();
-        assert_eq!(all, [&[0][..], &[1], &[0, 0], &[0, 1], &[1, 0], &[1, 1]]);
+        assert_eq!(all, [&const { [0] }[..], &[1], &[0, 0], &[0, 1], &[1, 0], &[1, 1]]);
     }
 }

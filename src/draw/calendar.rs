@@ -45,6 +45,10 @@ pub struct DateTime {
 
 impl Date {
     #[inline]
+    fn bits(self) -> u64 {
+        u64::from(self.year as u32) | u64::from(self.month) << 32 | u64::from(self.day) << 40
+    }
+
     fn to_day(self, name: &str) -> Result<i64> {
         let date = self
             .month
@@ -91,6 +95,19 @@ impl fmt::Debug for DateTime {
 }
 
 impl Stream {
+    /// Checks the bounds of a date, and gives their days.
+    #[inline]
+    fn days(&mut self, min: Date, max: Date) -> Result<(i64, i64)> {
+        let bounds = [min.bits(), max.bits()];
+        if let Some((_, days)) = self.last_dates.filter(|(known, _)| *known == bounds) {
+            return Ok(days);
+        }
+        let days = (min.to_day("min_value")?, max.to_day("max_value")?);
+        check_order("value", min, max)?;
+        self.last_dates = Some((bounds, days));
+        Ok(days)
+    }
+
     #[inline]
     fn date(&mut self, min: i64, max: i64) -> Result<Date> {
         let day = self.choose(IntegerRange { min, max, unit: Unit::Day }, |sampler, _| sampler.day(min, max))?;
@@ -123,9 +140,7 @@ impl TestCase {
     /// Draws a date between inclusive bounds. The simplest is the nearest to 2000-01-01.
     #[inline]
     pub fn date(&self, min: Date, max: Date) -> Result<Date> {
-        let (first, last) = (min.to_day("min_value")?, max.to_day("max_value")?);
-        check_order("value", min, max)?;
-        self.with_stream(|stream| stream.date(first, last))
+        self.with_stream(|stream| stream.days(min, max).and_then(|(first, last)| stream.date(first, last)))
     }
 
     /// Draws a time between inclusive bounds. The simplest is the earliest.
@@ -137,10 +152,10 @@ impl TestCase {
 
     /// Draws a date and time between inclusive bounds. The simplest is the nearest to 2000-01-01T00:00:00.
     pub fn datetime(&self, min: DateTime, max: DateTime) -> Result<DateTime> {
-        let (first, last) = (min.date.to_day("min_value")?, max.date.to_day("max_value")?);
         min.time.check("min_value").and(max.time.check("max_value"))?;
-        check_order("value", min, max)?;
         self.with_stream(|stream| {
+            let (first, last) = stream.days(min.date, max.date)?;
+            check_order("value", min, max)?;
             stream.in_span(Label::DATETIME, |stream| {
                 let date = stream.date(first, last)?;
                 let earliest = if date == min.date { min.time } else { Time::MIN };

@@ -53,16 +53,27 @@ impl Default for FloatSpec {
 }
 
 impl FloatSpec {
-    /// `None` if the spec is at fault.
+    /// The range of the usual spec, which has nothing to round or to step.
     #[inline(always)]
+    fn plain_range(&self) -> Option<FloatRange> {
+        let FloatSpec { min, max, smallest_nonzero_magnitude: tiny, .. } = *self;
+        let is_plain =
+            min < max && tiny.to_bits() == 1 && self.width == Width::F64 && !self.exclude_min && !self.exclude_max;
+        let most = if self.allow_infinity { f64::INFINITY } else { f64::MAX };
+        is_plain.then(|| FloatRange {
+            min: -lesser(-min, most),
+            max: lesser(max, most),
+            tiny,
+            narrow: false,
+            nan: self.allow_nan,
+        })
+    }
+
+    /// `None` if the spec is at fault.
     fn range(&self) -> Option<FloatRange> {
         let FloatSpec { min, max, smallest_nonzero_magnitude: tiny, .. } = *self;
         let mut range = FloatRange { min, max, tiny, narrow: self.width == Width::F32, nan: self.allow_nan };
-        // The usual draw has nothing to round or to step.
-        if min < max && tiny == 5e-324 && !range.narrow && !self.exclude_min && !self.exclude_max {
-            let most = if self.allow_infinity { f64::INFINITY } else { f64::MAX };
-            return Some(FloatRange { min: -lesser(-min, most), max: lesser(max, most), ..range });
-        }
+
         if !(self.has_exact_bounds() && tiny > 0.0 && tiny < f64::INFINITY && min <= max) {
             return None;
         }
@@ -133,17 +144,19 @@ impl Stream {
         self.choose(domain, |sampler, _| sampler.option(count as u64) as i64).map(|index| index as usize)
     }
 
-    /// The bounds are in their fewest bytes, and `wide` holds them too if they fit.
-    #[inline]
+    /// `wide` holds the bounds too, if they fit.
+    #[inline(always)]
     fn big_integer(&mut self, min: &[u8], max: &[u8], wide: Option<WideRange>) -> Result<Extent> {
         self.charging_data(0, |stream| {
-            let known = stream
-                .last_big_range
-                .filter(|range| stream.tape.bytes(range.min) == min && stream.tape.bytes(range.max) == max);
-            let data = &mut stream.tape.data;
-            let range =
-                known.unwrap_or_else(|| BigRange { min: Extent::append(data, min), max: Extent::append(data, max) });
-            stream.last_big_range = Some(range);
+            let holds = |bound: Extent, bytes: &[u8]| stream.tape.bytes(bound) == fewest_bytes(bytes);
+            let range = match (&stream.last_big_range, &wide) {
+                (Some((range, Some(known))), Some(wide)) if known.min == wide.min && known.max == wide.max => *range,
+                (Some((range, None)), None) if holds(range.min, min) && holds(range.max, max) => *range,
+                _ => {
+                    let [min, max] = [min, max].map(|bound| Extent::append(&mut stream.tape.data, fewest_bytes(bound)));
+                    stream.last_big_range.insert((BigRange { min, max }, wide)).0
+                }
+            };
             stream.choose(range, |sampler, data| match wide {
                 Some(wide) => WideRange::write(sampler.whole(wide.min, wide.max), data),
                 None => {
@@ -193,7 +206,6 @@ impl TestCase {
                 return Err(invalid!("{name} is {} bytes long, not from 1 to {}", bound.len(), limits::ARGUMENT));
             }
         }
-        let (min, max) = (fewest_bytes(min), fewest_bytes(max));
         let wide = WideRange::read(min, max);
         match wide {
             Some(WideRange { min, max }) => {
@@ -220,14 +232,27 @@ impl TestCase {
     /// Draws a float.
     #[inline(always)]
     pub fn float(&self, spec: &FloatSpec) -> Result<f64> {
-        let Some(range) = spec.range() else { return Err(spec.fault()) };
+        match spec.plain_range() {
+            Some(range) => self.float_in(range),
+            None => self.unusual_float(*spec),
+        }
+    }
+
+    #[inline(never)]
+    fn unusual_float(&self, spec: FloatSpec) -> Result<f64> {
+        self.float_in(spec.range().ok_or_else(|| spec.fault())?)
+    }
+
+    /// The range goes by value throughout, so that it stays in registers.
+    #[inline(always)]
+    fn float_in(&self, range: FloatRange) -> Result<f64> {
         self.with_stream(
             #[inline(always)]
-            |stream| {
+            move |stream| {
                 stream.choose(
-                    &range,
+                    range,
                     #[inline(always)]
-                    |sampler, _| sampler.float(&range),
+                    move |sampler, _| sampler.float(range),
                 )
             },
         )

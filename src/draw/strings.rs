@@ -82,7 +82,7 @@ impl Stream {
     pub(super) fn push_text(&mut self, sizes: Sizes, alphabet: &Arc<Alphabet>, out: &mut String) -> Result<()> {
         let text = self.text(sizes, alphabet)?;
         // Checking short texts as UTF-8 costs more than copying them byte by byte.
-        if alphabet.ascii().len() == alphabet.len() as usize {
+        if alphabet.is_ascii() {
             out.extend(self.tape.bytes(text).iter().map(|&byte| char::from(byte & 0x7f)));
         } else {
             out.push_str(self.tape.text(text));

@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use regex_syntax::hir::ClassUnicode;
-use xxhash_rust::xxh3::xxh3_128_with_seed;
+use xxhash_rust::xxh3::xxh3_128;
 
 use super::cache::Cache;
 use super::unicode::{categories, class_of, class_of_chars, unsettled};
@@ -59,7 +59,14 @@ pub struct Characters {
 
 /// Extends a cache key with a string.
 pub fn extend_key(key: u128, text: &str) -> u128 {
-    xxh3_128_with_seed(text.as_bytes(), key as u64).wrapping_add(key.rotate_left(37))
+    // Most are the two letters of a category, or empty.
+    let hash = match *text.as_bytes() {
+        [] => 1,
+        [first, second] => u32::from_le_bytes([first, second, 2, 0]).into(),
+        _ => xxh3_128(text.as_bytes()),
+    };
+    let product = (key ^ hash).wrapping_mul(0x2360_ed05_1fc6_5da4_4385_df64_9fcc_f645);
+    product ^ (product >> 64)
 }
 
 impl TextSpec<'_> {
@@ -69,7 +76,7 @@ impl TextSpec<'_> {
         let numbers = [self.min_codepoint, self.max_codepoint, counts[0] as u32, counts[1] as u32];
         let texts = [self.codec, self.include_characters, self.exclude_characters];
         let key = numbers.iter().fold(0, |key, &number| key << 32 | u128::from(number));
-        let key = key ^ key >> 64;
+        let key = extend_key(key, "");
         let key = texts
             .iter()
             .chain(self.categories.unwrap_or_default())

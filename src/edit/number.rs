@@ -158,7 +158,7 @@ impl Draft {
     pub fn set_float(&self, at: usize, value: f64, edit: &mut Edit) {
         self.float(at)
             .into_iter()
-            .for_each(|(_, range)| edit.put(at..at + 1, Cell::Token((&range).token(range.at_width(value)))));
+            .for_each(|(_, range)| edit.put(at..at + 1, Cell::Token(range.token(range.at_width(value)))));
     }
 
     /// An edit that only sets these values.

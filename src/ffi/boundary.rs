@@ -112,7 +112,13 @@ pub fn member<T: Clone>(members: &[T], number: u32, name: &str) -> Outcome<T> {
         .ok_or_else(|| invalid!("{name} ({number}) is not from 0 to {}", members.len() - 1))?)
 }
 
+#[inline]
 pub fn utf8<'a>(bytes: &'a [u8], name: &str) -> Outcome<&'a str> {
+    // Frontends pass short names for each draw, and this is a fraction of the full check.
+    if bytes.is_ascii() {
+        // SAFETY: ASCII is UTF-8.
+        return Ok(unsafe { str::from_utf8_unchecked(bytes) });
+    }
     Ok(str::from_utf8(bytes).map_err(|why| invalid!("{name} is not valid UTF-8: {why}"))?)
 }
 
@@ -154,15 +160,13 @@ pub unsafe fn array<'a, T>(pointer: *const T, len: usize, name: &str) -> Outcome
 
 /// # Safety
 /// As for [`array`], and each element as for [`optional_text`].
-pub unsafe fn texts(
-    pointer: *const *const c_char,
-    len: usize,
-    name: &str,
-) -> Outcome<impl Iterator<Item = Outcome<&str>>> {
+pub unsafe fn texts(pointer: *const *const c_char, len: usize, name: &str) -> Outcome<Vec<&str>> {
     // SAFETY: the contract is the same.
     let pointers: &[*const c_char] = unsafe { array(pointer, len, name) }?;
-    Ok(pointers.iter().enumerate().map(move |(index, &pointer)| {
+    let mut texts = Vec::with_capacity(len.min(64));
+    for (index, &pointer) in pointers.iter().enumerate() {
         // SAFETY: the caller vouches for each element.
-        unsafe { optional_text(pointer, name) }?.ok_or_else(|| invalid!("{name}[{index}] is NULL").into())
-    }))
+        texts.push(unsafe { optional_text(pointer, name) }?.ok_or_else(|| invalid!("{name}[{index}] is NULL"))?);
+    }
+    Ok(texts)
 }

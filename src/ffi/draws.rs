@@ -77,7 +77,9 @@ pub unsafe extern "C" fn hegel_generate_integer_big(
                 let sign = (value[value.len() - 1] as i8 >> 7) as u8;
                 // SAFETY: the caller's buffer has room for its capacity, and the bounds, which it may overlap, are not read again.
                 unsafe {
-                    out.write_bytes(sign, out_value_cap);
+                    if value.len() < out_value_cap {
+                        out.write_bytes(sign, out_value_cap);
+                    }
                     out.as_ptr().copy_from_nonoverlapping(value.as_ptr(), value.len());
                 }
                 Ok(value.len())

@@ -4,7 +4,7 @@ use std::ffi::c_char;
 use std::mem::{self, MaybeUninit};
 use std::ptr;
 
-use super::boundary::{Outcome, array, free, give, guard, handle, optional_text, text, texts, utf8};
+use super::boundary::{array, free, give, guard, handle, optional_text, text, texts, utf8};
 use super::{Context, hegel_generate_bytes_result_t, hegel_generate_string_result_t, hegel_result_t};
 use crate::{StringGenerator, TestCase, TextSpec};
 
@@ -115,13 +115,12 @@ pub unsafe extern "C" fn hegel_string_generator_text(
 ) -> hegel_result_t {
     guard(ctx, || {
         // SAFETY: the caller passes arrays of C strings with these lengths.
-        let (only, without): (Outcome<Vec<_>>, Outcome<Vec<_>>) = unsafe {
+        let (only, without) = unsafe {
             (
-                texts(categories, categories_len, "categories")?.collect(),
-                texts(exclude_categories, exclude_categories_len, "exclude_categories")?.collect(),
+                texts(categories, categories_len, "categories")?,
+                texts(exclude_categories, exclude_categories_len, "exclude_categories")?,
             )
         };
-        let (only, without) = (only?, without?);
         // SAFETY: the caller passes null or a C string, and buffers with these lengths.
         let (codec, included, excluded) = unsafe {
             (

@@ -121,10 +121,10 @@ pub unsafe extern "C" fn hegel_new_state_machine(
     guard(ctx, || {
         let tc = handle(tc, &"tc")?;
         // SAFETY: the caller passes arrays of C strings with these lengths.
-        let (rules, invariants) = unsafe {
-            (texts(rule_names, num_rules, "rule_names")?, texts(invariant_names, num_invariants, "invariant_names")?)
-        };
-        rules.chain(invariants).try_for_each(|name| name.map(drop))?;
+        unsafe {
+            texts(rule_names, num_rules, "rule_names")?;
+            texts(invariant_names, num_invariants, "invariant_names")?;
+        }
         give(out_state_machine_id, "out_state_machine_id", || Ok(tc.new_state_machine(num_rules)?.0))
     })
 }

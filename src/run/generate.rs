@@ -146,12 +146,18 @@ impl<'a> Generator<'a> {
                 let mut plan = self.random_plan();
                 let is_fresh = is_first || !self.kept.inspire(&mut plan);
                 plan.fill = if is_first { Fill::Opening } else { Fill::Random };
-                in_flight.push_back((is_fresh, self.engine.exchange.offer(plan).await));
+                let ticket = self.engine.exchange.offer(plan).await;
+                if self.engine.exchange.window > 1 {
+                    in_flight.push_back((is_fresh, ticket));
+                } else {
+                    // The queue would be a tenth of a small case's time.
+                    let case = self.engine.exchange.outcome(ticket).await?;
+                    self.absorb(case, is_fresh)?;
+                }
             }
             let Some((is_fresh, ticket)) = in_flight.pop_front() else { return Ok(()) };
             let case = self.engine.exchange.outcome(ticket).await?;
-            self.absorb(&case, is_fresh)?;
-            self.engine.exchange.recycle(case);
+            self.absorb(case, is_fresh)?;
         }
     }
 
@@ -176,7 +182,8 @@ impl<'a> Generator<'a> {
 
     /// Learns all that a finished case has to tell.
     #[inline]
-    pub fn absorb(&mut self, case: &Finished, is_fresh: bool) -> Result<(), Halt> {
+    pub fn absorb(&mut self, finished: Finished, is_fresh: bool) -> Result<(), Halt> {
+        let case = &finished;
         let (engine, tape) = (&mut *self.engine, case.tape());
         let is_valid = engine.count(case);
         self.finished += 1;
@@ -207,6 +214,7 @@ impl<'a> Generator<'a> {
         if self.finished == 1 {
             engine.check_first_case(case)?;
         }
+        engine.exchange.recycle(finished);
         engine.check_health(false)
     }
 }

@@ -42,10 +42,13 @@ impl Engine {
     /// `is_over` says that no more cases will come, so that a single bad one counts if none was valid.
     #[inline]
     pub(super) fn check_health(&self, is_over: bool) -> Result<(), Halt> {
+        if self.exchange.counts.valid >= PROVEN { Ok(()) } else { self.check_unproven(is_over) }
+    }
+
+    #[inline(never)]
+    fn check_unproven(&self, is_over: bool) -> Result<(), Halt> {
         let crate::Counts { valid, invalid, overrun, .. } = self.exchange.counts;
-        if valid >= PROVEN {
-            return Ok(());
-        }
+
         let is_due = |count: u64, most: u64| count >= most || (is_over && valid == 0 && count > 0);
         let seen = format_args!("{invalid} test cases were rejected and {valid} were valid");
         self.fire(HealthChecks::FILTER_TOO_MUCH, is_due(invalid, MOST_REJECTED), seen)?;

@@ -133,9 +133,9 @@ impl Climber<'_, '_> {
         }
         let plan = self.generator.scripted_plan(draft.script(&edit));
         let case = self.generator.engine.exchange.run(plan).await?;
-        self.generator.absorb(&case, false)?;
+
         let score = case.scores().get(&self.label).copied().filter(|_| case.status == crate::Status::Valid);
-        self.generator.engine.exchange.recycle(case);
+        self.generator.absorb(case, false)?;
         Ok(score)
     }
 

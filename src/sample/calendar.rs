@@ -1,5 +1,7 @@
 //! Dates, as days from 2000-01-01.
 
+use std::hint::select_unpredictable;
+
 use time::{Date, Month};
 
 use super::Sampler;
@@ -9,6 +11,14 @@ const JULIAN_DAY_OF_2000: i64 = 2_451_545;
 
 /// Where eras, epochs, calendars and digit counts change.
 const YEARS: [i32; 16] = [0, 1, 99, 999, 1582, 1600, 1899, 1900, 1969, 1970, 1999, 2000, 2024, 2038, 2100, 9999];
+
+/// Months and days. Month 0 is any, and day 31 is the last. The first three are in leap years, and the days around New
+/// Year may belong to a week of the other year.
+#[rustfmt::skip]
+const EDGES: [(u8, u8); 16] = [
+    (2, 31), (2, 31), (2, 31), (2, 28), (3, 1), (1, 1), (1, 1), (12, 31), (12, 31), (12, 30), (1, 2),
+    (0, 1), (0, 31), (0, 31), (0, 31), (0, 31),
+];
 
 #[inline]
 pub fn day_of(date: Date) -> i64 {
@@ -39,20 +49,12 @@ impl Sampler {
         let word = self.random.word();
         let of_note = YEARS[word as usize % 16];
         let in_range = (min..=max).contains(&(i64::from(of_note - 2000) * 1461 / 4));
-        let year = if in_range && word & 16 == 0 { of_note } else { date_of(day)?.year() };
-        let month = Month::January.nth_next(((word >> 8) % 12) as u8);
-        let (year, month, day) = match word >> 60 {
-            0..3 => (year & !3, Month::February, Month::February.length(year & !3)),
-            3 => (year, Month::February, 28),
-            4 => (year, Month::March, 1),
-            5 | 6 => (year, Month::January, 1),
-            7 | 8 => (year, Month::December, 31),
-            // These may belong to a week of the neighbouring year.
-            9 => (year, Month::December, 29 + (word >> 5) as u8 % 2),
-            10 => (year, Month::January, 2 + (word >> 5) as u8 % 2),
-            11 => (year, month, 1),
-            _ => (year, month, month.length(year)),
-        };
+        let year =
+            select_unpredictable(in_range & (word & 16 == 0), of_note, (2000 + (day * 400).div_euclid(146_097)) as i32);
+        let edge = (word >> 60) as usize;
+        let (year, (month, day)) = (if edge < 3 { year & !3 } else { year }, EDGES[edge]);
+        let month = Month::try_from(select_unpredictable(month == 0, 1 + ((word >> 8) % 12) as u8, month)).ok()?;
+        let day = day.min(month.length(year));
         Date::from_calendar_date(year, month, day).ok()
     }
 }

@@ -27,12 +27,23 @@ pub const OPENERS: &[char] =
 pub const CLOSERS: &[char] = ascii!("  \t\n\n\n\r\0\\\\/.,%\"=");
 
 /// Sequences that mean something in common formats.
-pub const FRAGMENTS: &[&str] = &[
+pub const FRAGMENTS: &[([char; 4], usize)] = &padded([
     "\r\n", "\r\n", "\r\n", "\r\n", "\n\n", "\r\n\r\n", "\n ", "  ", ", ", ": ", "..", "../", "./", "//", "://", "/*",
     "*/", "--", "<!--", "-->", "]]>", "</", "\\\\", "\\\"", "\\n", "\\u", "\"\"", "''", "%%", "%s", "%20", "%00", "${",
-    "{}", "{{", "}}", "()", "[]", "&amp;", "&#", "==", "=?", "::", "0x", "00", "-0", "-1", "1e9", "0.0", "NaN", "inf",
+    "{}", "{{", "}}", "()", "[]", "&lt;", "&#", "==", "=?", "::", "0x", "00", "-0", "-1", "1e9", "0.0", "NaN", "inf",
     "null", "true", "\x1b[",
-];
+]);
+
+/// Each ASCII text as four characters, of which the last may be repeats, and its length.
+const fn padded<const N: usize>(texts: [&str; N]) -> [([char; 4], usize); N] {
+    let (mut fragments, mut at) = ([([' '; 4], 0); N], 0);
+    while at < 4 * N {
+        let text = texts[at / 4].as_bytes();
+        fragments[at / 4].0[at % 4] = text[at % 4 % text.len()] as char;
+        (fragments[at / 4].1, at) = (text.len(), at + 1);
+    }
+    fragments
+}
 
 const COMBINING: &[char] = &['\u{300}', '\u{301}', '\u{308}', '\u{323}', '\u{327}', '\u{345}', '\u{20e3}', '\u{fe0f}'];
 /// Changing the case changes the length, cannot be undone, or depends on the context.

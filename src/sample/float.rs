@@ -8,25 +8,24 @@ use crate::choice::{FloatRange, lesser};
 
 impl Sampler {
     #[inline(always)]
-    pub fn float(&mut self, range: &FloatRange) -> f64 {
+    pub fn float(&mut self, range: FloatRange) -> f64 {
         let (word, ordinal) = (self.random.word(), self.floats.count);
         let planned = if ordinal < PLANNED_NUMBERS { self.planned_float(range, word) } else { None };
         let value = range.at_width(planned.unwrap_or_else(
             #[inline(always)]
             || self.float_by(self.next_move(ordinal, word), range, word),
         ));
-        let value = if range.contains(value) { value } else { self.any_float(range) };
-        self.floats.note(value)
+        self.floats.note(if range.contains(value) { value } else { any_float(range, word.rotate_left(32)) })
     }
 
     #[inline(always)]
-    fn float_by(&mut self, way: Move, range: &FloatRange, word: u64) -> f64 {
+    fn float_by(&mut self, way: Move, range: FloatRange, word: u64) -> f64 {
         let (low, high) = range.finite_bounds();
         let side = || self.side(range, word);
         match way {
             // Uniform over a vast range would only ever give vast numbers.
             Move::Uniform if high - low > 1e30 => {
-                side().signed(unit_interval(word) * [1.0, 1e2, 1e4, 1e9][(word >> 5) as usize % 4])
+                side().signed(unit_interval(word) * const { [1.0, 1e2, 1e4, 1e9] }[(word >> 5) as usize % 4])
             }
             Move::Uniform => uniform_float(range, word),
             Move::Magnitude | Move::SameMagnitude => {
@@ -62,7 +61,7 @@ impl Sampler {
 
     /// A case's first numbers are planned, so that a run covers corners, landmarks and ranges evenly.
     #[inline(never)]
-    fn planned_float(&self, range: &FloatRange, word: u64) -> Option<f64> {
+    fn planned_float(&self, range: FloatRange, word: u64) -> Option<f64> {
         let (ordinal, side, (low, high)) = (self.floats.count, self.side(range, word), range.finite_bounds());
         let corners = [range.min, range.max, -0.0, range.tiny, if range.nan { f64::NAN } else { 0.0 }];
         let is_first_plain = ordinal == 0 && self.temperament.numbers == Numbers::Plain && high - low <= 1e30;
@@ -75,7 +74,7 @@ impl Sampler {
     }
 
     #[inline(always)]
-    fn side(&self, range: &FloatRange, word: u64) -> Side {
+    fn side(&self, range: FloatRange, word: u64) -> Side {
         let ((low, high), sign) = (range.finite_bounds(), self.temperament.sign);
         let leans_negative = (sign == Sign::Negative) | ((sign == Sign::Any) & (word & 16 != 0));
         let is_negative = (high <= 0.0) | (leans_negative & range.min.is_sign_negative());
@@ -83,16 +82,9 @@ impl Sampler {
         Side { is_negative, reach }
     }
 
-    /// For when a move has left the range.
-    #[inline(never)]
-    fn any_float(&mut self, range: &FloatRange) -> f64 {
-        let value = range.at_width(uniform_float(range, self.random.word()));
-        if range.contains(value) { value } else { range.nearest(value) }
-    }
-
     /// Half of these have everyday exponents. The others have any exponent up to that of `reach`.
-    #[inline]
-    fn float_of_magnitude(&mut self, range: &FloatRange, reach: f64, fraction: u64) -> f64 {
+    #[inline(always)]
+    fn float_of_magnitude(&mut self, range: FloatRange, reach: f64, fraction: u64) -> f64 {
         let word = self.random.word();
         let top = reach.to_bits() >> 52;
         let any = (if range.narrow { 1023 - 149 } else { 0 }, top);
@@ -101,19 +93,19 @@ impl Sampler {
         f64::from_bits(exponent << 52 | word >> 12)
     }
 
-    #[inline]
-    fn float_corner(&mut self, range: &FloatRange, word: u64, signed: impl Fn(f64) -> f64) -> f64 {
+    #[inline(always)]
+    fn float_corner(&mut self, range: FloatRange, word: u64, signed: impl Fn(f64) -> f64) -> f64 {
         let corner = (word >> 60) as usize;
         if range.nan && corner < 4 {
             let payload = if corner == 3 { self.random.word() >> 13 } else { 0 };
             return signed(f64::from_bits(f64::NAN.to_bits() ^ payload));
         }
         let values = [range.min, range.max, signed(0.0), signed(range.tiny), signed(range.largest()), signed(1.0)];
-        values[[0, 1, 2, 3, 0, 0, 1, 1, 2, 2, 2, 3, 4, 4, 5, 5][corner]]
+        values[const { [0, 1, 2, 3, 0, 0, 1, 1, 2, 2, 2, 3, 4, 4, 5, 5] }[corner]]
     }
 
-    #[inline]
-    fn float_echo(&self, range: &FloatRange, word: u64) -> Option<f64> {
+    #[inline(always)]
+    fn float_echo(&self, range: FloatRange, word: u64) -> Option<f64> {
         let (last, any) = (self.floats.last()?, self.floats.any(word)?);
         Some(match self.temperament.relation {
             Relation::Equal => any,
@@ -131,14 +123,14 @@ impl Sampler {
 /// A number that people write: whole, a half, or with a few decimals. Halves and fives are rounding's ties.
 #[inline]
 fn round_number(reach: f64, word: u64) -> f64 {
-    let denominator = [1.0, 1.0, 2.0, 2.0, 4.0, 10.0, 100.0, 1000.0][(word >> 5) as usize % 8];
-    let most = lesser([4.0, 16.0, 128.0, 4096.0][(word >> 8) as usize % 4], reach);
+    let denominator = const { [1.0, 1.0, 2.0, 2.0, 4.0, 10.0, 100.0, 1000.0] }[(word >> 5) as usize % 8];
+    let most = lesser(const { [4.0, 16.0, 128.0, 4096.0] }[(word >> 8) as usize % 4], reach);
     scale(word, (most * denominator) as i32 as u64 + 1) as i64 as f64 / denominator
 }
 
 /// Where the format of floats changes, or that of the integers and narrower floats that they are cast to.
-#[inline]
-fn float_boundary(range: &FloatRange, reach: f64, word: u64, which: u64) -> f64 {
+#[inline(never)]
+fn float_boundary(range: FloatRange, reach: f64, word: u64, which: u64) -> f64 {
     let (normal, epsilon) =
         if range.narrow { (f32::MIN_POSITIVE.into(), f32::EPSILON.into()) } else { (f64::MIN_POSITIVE, f64::EPSILON) };
     let power_of_two = |exponent: i64| f64::from_bits(((1023 + exponent) as u64) << 52);
@@ -148,8 +140,9 @@ fn float_boundary(range: &FloatRange, reach: f64, word: u64, which: u64) -> f64 
     let subnormal =
         if range.narrow { f32::from_bits((fraction >> 29) as u32).into() } else { f64::from_bits(fraction) };
     let tie = scale(word, reach.min(100.0) as i64 as u64) as i64 as f64 + 0.5;
-    let width = power_of_two([7, 8, 15, 16, 24, 31, 32, 52, 63, 64][scale(word, 10) as usize]);
-    let decimal = [1e-7, 1e-5, 1e-4, 0.1, 10.0, 1e3, 1e6, 1e9, 1e15, 1e16, 1e21, 1e23][scale(word, 12) as usize];
+    let width = power_of_two(const { [7, 8, 15, 16, 24, 31, 32, 52, 63, 64] }[scale(word, 10) as usize]);
+    let decimal =
+        const { [1e-7, 1e-5, 1e-4, 0.1, 10.0, 1e3, 1e6, 1e9, 1e15, 1e16, 1e21, 1e23] }[scale(word, 12) as usize];
     let narrower = [1.4e154, 1.4e-154, f32::MAX.into(), f32::MIN_POSITIVE.into()][(word >> 62) as usize];
     let (exact, huge, power) =
         (2.0 / epsilon, largest * (0.5 + share / 2.0), power_of_two(scale(word, 96) as i64 - 32));
@@ -157,7 +150,7 @@ fn float_boundary(range: &FloatRange, reach: f64, word: u64, which: u64) -> f64 
         normal, subnormal, subnormal, epsilon, exact, exact, huge, narrower, width, width, power, decimal, tie, tie,
         0.5, 1.0,
     ];
-    range.step(range.at_width(edges[(which >> 60) as usize]), [0, 0, 1, -1][(word >> 9) as usize % 4])
+    range.step(range.at_width(edges[(which >> 60) as usize]), const { [0, 0, 1, -1] }[(word >> 9) as usize % 4])
 }
 
 /// One side of zero, and how far the range goes on it.
@@ -175,7 +168,14 @@ impl Side {
 }
 
 #[inline(always)]
-fn uniform_float(range: &FloatRange, fraction: u64) -> f64 {
+fn uniform_float(range: FloatRange, fraction: u64) -> f64 {
     let ((low, high), share) = (range.finite_bounds(), unit_interval(fraction));
     low * (1.0 - share) + high * share
+}
+
+/// For when a move has left the range.
+#[inline(never)]
+fn any_float(range: FloatRange, fraction: u64) -> f64 {
+    let value = range.at_width(uniform_float(range, fraction));
+    if range.contains(value) { value } else { range.nearest(value) }
 }

@@ -85,12 +85,8 @@ impl Sampler {
             Move::Echo => self.echo(min, max, word).unwrap_or_else(|| self.of_magnitude(min, max, word, word)),
             Move::Onward => self.onward(min, max, word),
         };
-        let value = if (min..=max).contains(&value) {
-            value
-        } else {
-            let fraction = self.random.word();
-            self.uniform(min, max, fraction)
-        };
+        // A move that has left the range gives way to a uniform value.
+        let value = if (min..=max).contains(&value) { value } else { self.uniform(min, max, word.rotate_left(32)) };
         T::wrap(self.integers.note(value.into()))
     }
 
@@ -184,9 +180,11 @@ impl Sampler {
                     any.plus(last),
                     max.minus(any).plus(detail & 1),
                     // Equal in the low bits, as keys in one bucket of a table are.
-                    any.plus(1u64 << [4u8, 8, 10, 16, 32, 8, 16, 32][detail as usize % 8]),
+                    any.plus(1u64 << const { [4u8, 8, 10, 16, 32, 8, 16, 32] }[detail as usize % 8]),
                 ];
-                relatives[usize::from([0u8, 0, 0, 0, 1, 1, 2, 2, 2, 3, 4, 5, 6, 7, 8, 8][(word >> 4) as usize % 16])]
+                relatives[usize::from(
+                    const { [0u8, 0, 0, 0, 1, 1, 2, 2, 2, 3, 4, 5, 6, 7, 8, 8] }[(word >> 4) as usize % 16],
+                )]
             }
         })
     }

@@ -11,7 +11,7 @@ mod sequence;
 mod size;
 mod temperament;
 
-use rand_xoshiro::Xoshiro256PlusPlus;
+use rand_xoshiro::SplitMix64;
 use rand_xoshiro::rand_core::{RngCore, SeedableRng};
 
 pub use calendar::{date_of, day_of};
@@ -22,21 +22,13 @@ use crate::choice::{Extent, mix};
 
 /// A seeded generator, with the few shapes of number that sampling needs.
 #[derive(Clone)]
-pub struct Random(Xoshiro256PlusPlus);
+pub struct Random(SplitMix64);
 
 impl Random {
     #[inline]
     pub fn new(seed: u64) -> Self {
-        // One round of mixing will do, where `seed_from_u64` takes four for each case.
-        let (mixed, mut state) = (mix(0, seed), [0; 32]);
-        let words = [
-            mixed,
-            mixed.swap_bytes().wrapping_mul(0x9e37_79b9_7f4a_7c15),
-            !mixed.rotate_left(29),
-            mixed.wrapping_mul(mixed | 5),
-        ];
-        state.as_chunks_mut().0.iter_mut().zip(words).for_each(|(bytes, word)| *bytes = word.to_le_bytes());
-        Random(Xoshiro256PlusPlus::from_seed(state))
+        // Mixed first, or nearby seeds could give the same words a few places apart.
+        Random(SplitMix64::seed_from_u64(mix(0, seed)))
     }
 
     #[inline]
@@ -67,6 +59,16 @@ impl Random {
 
     #[inline]
     pub fn fill(&mut self, bytes: &mut [u8]) {
+        // Two words of the generator seed 256 bytes, at one wide multiplication for each eight.
+        let (blocks, bytes) = bytes.as_chunks_mut::<256>();
+        for block in blocks {
+            let (mut state, step) = (self.word(), self.word() | 1);
+            for word in block.as_chunks_mut().0 {
+                state = state.wrapping_add(step);
+                let product = u128::from(state) * u128::from(state ^ 0xe703_7ed1_a0b4_28db);
+                *word = (product as u64 ^ (product >> 64) as u64).to_le_bytes();
+            }
+        }
         let (words, rest) = bytes.as_chunks_mut();
         words.iter_mut().for_each(|word| *word = self.word().to_le_bytes());
         rest.copy_from_slice(&self.word().to_le_bytes()[..rest.len()]);
@@ -173,8 +175,11 @@ impl Sampler {
     /// the same shares and lets the processor predict it.
     #[inline(always)]
     fn next_move(&self, ordinal: usize, word: u64) -> temperament::Move {
-        let burst = (self.temperament.salt ^ (ordinal / 8) as u64).wrapping_mul(0x9e37_79b9_7f4a_7c15) >> 60;
-        self.temperament.moves[std::hint::select_unpredictable(ordinal < 4, word, burst) as usize % 16]
+        let burst = || {
+            (self.temperament.salt ^ (ordinal / 8).min(3 + ordinal / 32) as u64).wrapping_mul(0x9e37_79b9_7f4a_7c15)
+                >> 60
+        };
+        self.temperament.moves[if ordinal < 4 { word } else { burst() } as usize % 16]
     }
 
     /// A random word, or the case's favourite one as often as the case leans.

@@ -3,6 +3,8 @@
 //! With every rule equally likely, those that undo one another keep a system near its first state. Leaving some
 //! out, or favouring one, is what fills a buffer or drains a queue.
 
+use std::hint::select_unpredictable;
+
 use super::{Sampler, scale};
 use crate::choice::mix;
 
@@ -56,20 +58,23 @@ impl Sampler {
 
     #[inline]
     pub fn rule(&mut self, rules: &Rules) -> u32 {
-        let [favour, persist, ..] = self.random.word().to_le_bytes();
-        if favour < rules.favours {
-            return rules.favourite;
-        }
-        if persist < rules.persists {
-            return rules.last;
-        }
-        let is_enabled = |rule: &u32| {
-            *rule == rules.favourite || (mix(rules.salt.into(), (*rule).into()) >> 56) as u8 <= rules.enabled
+        let word = self.random.word();
+        let [favour, persist, ..] = word.to_le_bytes();
+        let [first, second] = [word, word << 24].map(|fraction| scale(fraction, rules.count.into()) as u32);
+        let is_enabled = |rule: u32| {
+            (rule == rules.favourite) | ((mix(rules.salt.into(), rule.into()) >> 56) as u8 <= rules.enabled)
         };
-        (0..32)
-            .map(|_| scale(self.random.word(), rules.count.into()) as u32)
-            .find(is_enabled)
-            .unwrap_or(rules.favourite)
+        // The share of a rule that is left out goes to a second try, and then to the favourite.
+        let any = select_unpredictable(
+            is_enabled(first),
+            first,
+            select_unpredictable(is_enabled(second), second, rules.favourite),
+        );
+        select_unpredictable(
+            favour < rules.favours,
+            rules.favourite,
+            select_unpredictable(persist < rules.persists, rules.last, any),
+        )
     }
 
     /// Most cases take every step that they may, since a longer run passes through the shorter ones.

@@ -1,9 +1,11 @@
 //! Texts and byte strings. A byte is treated as the character of the same number, so one sampler serves both.
 
+use std::hint::select_unpredictable;
+
 use super::characters::{CLASSES, CLOSERS, DELIMITERS, FRAGMENTS, OPENERS, TROUBLESOME, TROUBLESOME_BYTES, WORD};
 use super::temperament::{Numbers, Repeats, Style};
 use super::{Random, Sampler, scale};
-use crate::choice::{Alphabet, Extent, Sizes, push_char};
+use crate::choice::{Alphabet, Extent, Sizes, push_char, utf8_of};
 
 /// The symbols that a sequence may hold. Each method maps a random word to a symbol.
 trait Symbols {
@@ -23,15 +25,17 @@ trait Symbols {
         if self.allows(symbol) { symbol } else { self.ordinary(word << 16) }
     }
 
-    #[inline]
-    fn troublesome(&self, word: u64) -> char {
-        self.among(Self::TROUBLESOME[(word >> 8) as usize % Self::TROUBLESOME.len()], word)
+    /// From `pool` if `is_from_pool`, and else a symbol that breaks programs.
+    #[inline(always)]
+    fn troublesome_or(&self, pool: &[char], is_from_pool: bool, word: u64) -> char {
+        let trouble = Self::TROUBLESOME[(word >> 8) as usize % Self::TROUBLESOME.len()];
+        self.among(select_unpredictable(is_from_pool, pool, trouble), word)
     }
 
     /// A symbol that some program gives a meaning to.
-    #[inline]
+    #[inline(always)]
     fn special(&self, word: u64) -> char {
-        if word % 8 < Self::DELIMITERS_IN_EIGHT { self.among(DELIMITERS, word) } else { self.troublesome(word) }
+        self.troublesome_or(DELIMITERS, word % 8 < Self::DELIMITERS_IN_EIGHT, word)
     }
 }
 
@@ -57,19 +61,23 @@ impl Symbols for Alphabet {
         }
     }
 
-    /// Most of Unicode is unassigned, so half of these keep to the low ranks, where the scripts are.
     #[inline]
     fn any(&self, word: u64) -> char {
-        let reach = [u32::MAX, u32::MAX, 0x800, 0x1_0000][word as usize % 4];
-        self.nth(scale(word, self.len().min(reach).into()) as u32)
+        self.nth(any_rank(self.len(), word))
     }
 }
 
-/// An alphabet with every character, which is the commonest, has nothing to look up.
-struct Unicode<'a>(&'a Alphabet);
+/// Most of Unicode is unassigned, so half of these keep to the low ranks, where the scripts are.
+#[inline]
+fn any_rank(count: u32, word: u64) -> u32 {
+    scale(word, count.min(const { [u32::MAX, u32::MAX, 0x800, 0x1_0000] }[word as usize % 4]).into()) as u32
+}
 
-impl Symbols for Unicode<'_> {
-    const TROUBLESOME: &'static [&'static [char]] = TROUBLESOME;
+/// An alphabet with every character, which is the commonest, has nothing to look up.
+struct Unicode;
+
+impl Symbols for Unicode {
+    const TROUBLESOME: &[&[char]] = TROUBLESOME;
     const DELIMITERS_IN_EIGHT: u64 = Alphabet::DELIMITERS_IN_EIGHT;
 
     fn allows(&self, _: char) -> bool {
@@ -85,7 +93,8 @@ impl Symbols for Unicode<'_> {
     }
 
     fn any(&self, word: u64) -> char {
-        self.0.any(word)
+        let rank = any_rank(Alphabet::EVERYTHING, word);
+        char::from_u32(rank + u32::from(rank >= 0xd800) * 0x800).unwrap_or_default()
     }
 }
 
@@ -120,8 +129,13 @@ impl Sampler {
     pub fn text(&mut self, sizes: Sizes, alphabet: &Alphabet, data: &mut Vec<u8>) -> Extent {
         let earlier = self.wants_echo(sizes).then(|| self.texts.any(self.random.word())).flatten();
         let earlier = earlier.and_then(|text| str::from_utf8(data.get(text.range())?).ok());
+        if earlier.is_none() && alphabet.is_ascii() && alphabet.are_few() && self.temperament.has_plain_texts() {
+            let len = self.string_size(sizes) as usize;
+            let text = Extent::written(data, |data| push_uniform(&mut self.random, alphabet.ascii(), len, data));
+            return self.texts.note(text);
+        }
         let len = if alphabet.is_everything() {
-            self.compose(sizes, &Unicode(alphabet), earlier.map(str::chars))
+            self.compose(sizes, &Unicode, earlier.map(str::chars))
         } else {
             self.compose(sizes, alphabet, earlier.map(str::chars))
         };
@@ -153,7 +167,13 @@ impl Sampler {
                     return self.random.fill(rest);
                 }
                 let (chunks, tail) = rest.as_chunks_mut::<32>();
-                chunks.iter_mut().for_each(|chunk| chunk.copy_from_slice(&head[self.random.index(MOTIF - 32)..][..32]));
+                for chunks in chunks.chunks_mut(8) {
+                    let starts = self.random.word().to_le_bytes().map(|byte| usize::from(byte) % (MOTIF - 32));
+                    chunks
+                        .iter_mut()
+                        .zip(starts)
+                        .for_each(|(chunk, start)| chunk.copy_from_slice(&head[start..][..32]));
+                }
                 tail.copy_from_slice(&head[..tail.len()]);
             }
         });
@@ -190,13 +210,14 @@ impl Sampler {
             (0..composed / 2).for_each(|at| self.symbols[composed - 1 - at] = self.symbols[at]);
         } else if self.temperament.marks_ends && !symbols.are_few() {
             let ends = self.random.below(3);
-            for end in [0, composed - 1].into_iter().skip(usize::from(ends == 0)).take(1 + usize::from(ends == 1)) {
+            for (end, marks, is_marked) in [(0, OPENERS, ends != 0), (composed - 1, CLOSERS, ends != 1)] {
                 let word = self.random.word();
-                self.symbols[end] = if word & 16 == 0 {
-                    symbols.special(word)
-                } else {
-                    symbols.among(if end == 0 { OPENERS } else { CLOSERS }, word)
-                };
+                let mark = symbols.troublesome_or(
+                    select_unpredictable(word & 16 == 0, marks, DELIMITERS),
+                    word % 32 < 26,
+                    word,
+                );
+                self.symbols[end] = select_unpredictable(is_marked, mark, self.symbols[end]);
             }
         } else if self.temperament.numbers == Numbers::Sorted && len <= 32 {
             self.symbols.sort_unstable();
@@ -207,8 +228,10 @@ impl Sampler {
     #[inline]
     fn fill<S: Symbols>(&mut self, symbols: &S, len: usize) {
         let (random, out, salt) = (&mut self.random, &mut self.symbols, self.temperament.salt);
-        let favourite =
-            |word: u64| if word >> 3 & 3 == 0 || symbols.are_few() { symbols.any(word) } else { symbols.special(word) };
+        let favourite = |word: u64| match () {
+            () if symbols.are_few() => symbols.any(word),
+            () => select_unpredictable(word >> 3 & 3 == 0, symbols.any(word), symbols.special(word)),
+        };
         fn repeat(out: &mut Vec<char>, len: usize, random: &mut Random, symbol: impl Fn(u64) -> char) {
             // Four at a time from one word, which also makes the loop's end easier to predict.
             for _ in 0..len.div_ceil(4) {
@@ -241,31 +264,34 @@ impl Sampler {
             Style::Runs => {
                 while out.len() < len {
                     let word = random.word();
-                    let longest = if salt % 4 == 0 { 2 * len } else { 8 };
-                    out.resize(len.min(out.len() + 1 + random.index(longest)), favourite(word));
+                    let end = out.len() + 1 + random.index(if salt % 4 == 0 { 2 * len } else { 8 });
+                    let block = [favourite(word); 8];
+                    while out.len() < end.min(len) {
+                        out.extend_from_slice(&block);
+                    }
+                    out.truncate(end.min(len));
                 }
             }
             Style::Anything => repeat(out, len, random, |word| symbols.any(word)),
             _ if symbols.are_few() => repeat(out, len, random, |word| symbols.ordinary(word)),
             Style::Ordinary => repeat(out, len, random, |word| symbols.ordinary(word)),
-            Style::Words => {
-                repeat(out, len, random, |word| symbols.among(if word % 8 < 6 { WORD } else { DELIMITERS }, word))
-            }
+            Style::Words => repeat(out, len, random, |word| {
+                symbols.among(select_unpredictable(word % 8 < 6, WORD, DELIMITERS), word)
+            }),
             Style::OneClass => {
                 let class = CLASSES[scale(self.temperament.favourite, CLASSES.len() as u64) as usize];
                 repeat(out, len, random, |word| symbols.among(class, word));
             }
-            Style::Troublesome => repeat(out, len, random, |word| {
-                let trouble = S::TROUBLESOME[(word >> 8) as usize % S::TROUBLESOME.len()];
-                symbols.among(if word % 4 == 0 { WORD } else { trouble }, word)
-            }),
+            Style::Troublesome => repeat(out, len, random, |word| symbols.troublesome_or(WORD, word % 4 == 0, word)),
             Style::Syntax => {
                 while out.len() < len {
                     let word = random.word();
-                    match word % 8 {
-                        0..2 => out.extend(random.pick(FRAGMENTS).chars().filter(|&symbol| symbols.allows(symbol))),
-                        kind => out.push(symbols.among(if kind == 2 { WORD } else { DELIMITERS }, word)),
-                    }
+                    let single = symbols.among(select_unpredictable(word % 8 == 2, WORD, DELIMITERS), word);
+                    let (fragment, its_len) = FRAGMENTS[scale(word, FRAGMENTS.len() as u64) as usize];
+                    let is_fragment = (word % 8 < 2) & fragment.iter().all(|&symbol| symbols.allows(symbol));
+                    let (start, [first, second, third, fourth]) = (out.len(), fragment);
+                    out.extend_from_slice(&[select_unpredictable(is_fragment, first, single), second, third, fourth]);
+                    out.truncate(start + select_unpredictable(is_fragment, its_len, 1));
                 }
                 out.truncate(len);
             }
@@ -313,17 +339,39 @@ fn stretch_text(random: &mut Random, motif: &[char], start: usize, count: usize,
     }
 }
 
+/// The short runs that regexes and addresses are made of: eight symbols from each word, straight into `data`.
+#[inline]
+fn push_uniform(random: &mut Random, members: &[u8], len: usize, data: &mut Vec<u8>) {
+    let end = data.len() + len;
+    while data.len() < end {
+        let mut fraction = random.word();
+        data.extend_from_slice(&[(); 8].map(|()| {
+            let product = u128::from(fraction) * members.len() as u128;
+            fraction = product as u64;
+            members[(product >> 64) as usize]
+        }));
+    }
+    data.truncate(end);
+}
+
 /// Pads the characters to whole blocks, since a loop whose length keeps changing is mispredicted.
 #[inline]
 fn push_chars(data: &mut Vec<u8>, characters: &mut Vec<char>) {
     let (len, padded) = (characters.len(), characters.len().next_multiple_of(8));
     characters.extend_from_slice(&['\0'; 8]);
-    for block in characters[..padded].as_chunks::<8>().0 {
+    for (block, left) in characters[..padded].as_chunks::<8>().0.iter().zip((1..=len).rev().step_by(8)) {
+        let (start, count) = (data.len(), left.min(8));
         if block.iter().fold(0, |bits, &character| bits | u32::from(character)) < 0x80 {
             data.extend_from_slice(&block.map(|character| character as u8));
+            data.truncate(start + count);
         } else {
-            block.iter().for_each(|&character| push_char(data, character));
+            let (mut encoded, mut used) = ([0; 36], 0);
+            for (bytes, len) in block[..count].iter().copied().map(utf8_of) {
+                encoded[used % 32..][..4].copy_from_slice(&bytes);
+                used += len;
+            }
+            data.extend_from_slice(&encoded[..32]);
+            data.truncate(start + used);
         }
     }
-    data.truncate(data.len() - (padded - len));
 }

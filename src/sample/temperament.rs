@@ -52,6 +52,12 @@ pub enum Relation {
     Assorted,
 }
 
+/// Cases take these in turn.
+const RELATIONS: [Relation; 8] = {
+    use Relation::*;
+    [Equal, Assorted, Adjacent, Opposite, Equal, Assorted, Adjacent, Assorted]
+};
+
 /// The sign of every number whose bounds leave a choice.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Sign {
@@ -60,7 +66,7 @@ pub enum Sign {
     Negative,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd)]
 pub enum Size {
     Tiny,
     Small,
@@ -214,10 +220,7 @@ impl Temperament {
         let numbers = Numbers::CYCLE[place as usize];
         let [turn, landmark_turn] = [Numbers::TURNS[place as usize], Numbers::LANDMARK_TURNS[place as usize]]
             .map(|(before, per_cycle)| index / 16 * u64::from(per_cycle) + u64::from(before));
-        let relation = {
-            use Relation::*;
-            [Equal, Assorted, Adjacent, Opposite, Equal, Assorted, Adjacent, Assorted][turn as usize % 8]
-        };
+        let relation = RELATIONS[turn as usize % 8];
         Temperament {
             numbers,
             moves: numbers.moves(),
@@ -263,6 +266,14 @@ impl Temperament {
         }
     }
 
+    /// Whether a text over a small alphabet is just uniform symbols.
+    #[inline]
+    pub(super) fn has_plain_texts(&self) -> bool {
+        !matches!(self.style, Style::Palette | Style::Runs)
+            & (self.repeats != Repeats::Mirrored)
+            & (self.numbers != Numbers::Sorted)
+    }
+
     /// Whether a sorted or adjacent run goes downward.
     #[inline]
     pub(super) fn descends(&self) -> bool {
@@ -284,7 +295,8 @@ impl Temperament {
     /// How many nested spans a case may open before it is steered toward an end.
     #[inline]
     pub fn patience(&self) -> u32 {
-        [40, 60, 100, 200, 500, 500][self.size as usize]
+        const PATIENCE: [u32; 6] = [40, 60, 100, 200, 500, 500];
+        PATIENCE[self.size as usize]
     }
 
     /// A fraction of one that falls in the widest gap left by the run's earlier turns.

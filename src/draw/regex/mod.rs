@@ -50,7 +50,7 @@ impl Regex {
                 limits::ARGUMENT
             ));
         }
-        let key = extend_key(characters.map_or(0, |characters| characters.key) ^ u128::from(fullmatch), pattern);
+        let key = extend_key(characters.map_or(0, |characters| characters.key) ^ u128::from(fullmatch) << 127, pattern);
         let build = || {
             Self::new(pattern, fullmatch, characters)
                 .map_err(|why| invalid!("invalid regex pattern {}: {why}", quoted(pattern)))
