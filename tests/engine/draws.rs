@@ -83,3 +83,11 @@ fn an_empty_alphabet_gives_empty_text_even_after_other_text() {
     let none = StringGenerator::text(&TextSpec { max_size: 0, categories: Some(&[]), ..TextSpec::default() }).unwrap();
     assert_eq!(sample(300, |case| case.string(&any).and(case.string(&none))), vec![""; 300]);
 }
+
+#[test]
+fn the_padding_around_a_word_is_a_boundary_in_rust_as_in_python() {
+    let word = hegel::StringGenerator::regex(r"\bfoo\b", false, None).unwrap();
+    for text in sample(5_000, |case| case.string(&word)) {
+        assert!(text.split(|c: char| !c.is_alphanumeric() && c != '_').any(|part| part == "foo"), "{text:?}");
+    }
+}

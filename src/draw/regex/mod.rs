@@ -67,7 +67,7 @@ impl Regex {
             recipe,
             matcher: node.has_assertions().then(|| Matcher::new(&node, groups)),
             groups,
-            padding: (!fullmatch).then(|| sets.padding()),
+            padding: (!fullmatch).then(|| sets.padding(node.has_assertions())),
             size: pattern.len() + sets.cost(),
         })
     }

@@ -78,8 +78,12 @@ impl<'a> Sets<'a> {
         })
     }
 
-    pub fn padding(&self) -> Arc<Alphabet> {
-        self.drawable(class_of([(0, u32::MAX)]), true)
+    /// Regex libraries disagree on whether marks, connectors and circled letters belong to a word, so padding that an
+    /// assertion may look at has none.
+    pub fn padding(&self, is_asserted: bool) -> Arc<Alphabet> {
+        static UNDISPUTED: LazyLock<ClassUnicode> =
+            LazyLock::new(|| with(complement(&categories(&["M", "Pc", "So"]).expect("three categories")), "_"));
+        self.drawable(if is_asserted { UNDISPUTED.clone() } else { class_of([(0, u32::MAX)]) }, true)
     }
 
     pub fn resolve(&mut self, mut class: Class, flags: Flags) -> Result<Set, &'static str> {
