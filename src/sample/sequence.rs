@@ -140,7 +140,8 @@ impl Sampler {
             self.compose(sizes, alphabet, earlier.map(str::chars))
         };
         let text = Extent::written(data, |data| {
-            let (start, last) = (data.len(), self.symbols.pop_if(|_| len > COMPOSED));
+            let (start, is_stretched) = (data.len(), len > self.symbols.len());
+            let last = self.symbols.pop_if(|_| is_stretched);
             push_chars(data, &mut self.symbols);
             if let Some(last) = last {
                 stretch_text(&mut self.random, &self.symbols[..MOTIF - 1], start, len - MOTIF, data);
