@@ -10,6 +10,7 @@ use futures::StreamExt;
 use hegel::generators as g;
 use hegel::{Check, Generator, History, Linearizability, Model, Output, Run, Scheduler, TestCase, yield_now};
 use proptest::prelude::{Strategy, any};
+use proptest::string::string_regex;
 use proptest::test_runner::{Config, TestRunner};
 
 const CASES: u64 = 2_000;
@@ -58,14 +59,16 @@ fn beside_proptest(name: &str, generator: impl Generator<Value: std::fmt::Debug>
 fn proptest() {
     use proptest::collection::{btree_map, vec};
     beside_proptest("one integer", g::integers::<i64>(..), any::<i64>());
+    beside_proptest(
+        "20 records",
+        g::vecs((g::regex("[a-z]{8}"), g::integers(0..150), g::floats::<f64>(..)), 20..=20),
+        vec((&string_regex("[a-z]{8}").unwrap(), 0..150, any::<f64>()), 20),
+    );
+    beside_proptest("64 bytes", g::bytes(64..=64), vec(any::<u8>(), 64));
     beside_proptest("100 integers", g::vecs(g::integers::<i32>(..), 100..=100), vec(any::<i32>(), 100));
     beside_proptest("100 floats", g::vecs(g::floats(0.0..1.0), 100..=100), vec(0.0..1.0, 100));
     beside_proptest("text of 20", g::text(20..=20), vec(any::<char>(), 20).prop_map(String::from_iter));
-    beside_proptest(
-        "regex",
-        g::regex("[a-z]{8}-[0-9]{4}"),
-        proptest::string::string_regex("[a-z]{8}-[0-9]{4}").unwrap(),
-    );
+    beside_proptest("regex", g::regex("[a-z]{8}-[0-9]{4}"), string_regex("[a-z]{8}-[0-9]{4}").unwrap());
     beside_proptest(
         "map of 20",
         g::maps(g::integers::<u32>(..), g::booleans(), 20..=20),

@@ -69,6 +69,10 @@ impl FloatSpec {
         })
     }
 
+    pub(crate) fn checked_range(&self) -> Result<FloatRange> {
+        self.range().ok_or_else(|| self.fault())
+    }
+
     /// `None` if the spec is at fault.
     fn range(&self) -> Option<FloatRange> {
         let FloatSpec { min, max, smallest_nonzero_magnitude: tiny, .. } = *self;
@@ -138,6 +142,16 @@ impl Stream {
         self.choose(IntegerRange { min, max, unit: Unit::Plain }, |sampler, _| sampler.whole(min, max))
     }
 
+    /// The range goes by value throughout, so that it stays in registers.
+    #[inline(always)]
+    pub(crate) fn float(&mut self, range: FloatRange) -> Result<f64> {
+        self.choose(
+            range,
+            #[inline(always)]
+            move |sampler, _| sampler.float(range),
+        )
+    }
+
     /// One of `count` options, none of which is an edge.
     pub(crate) fn option(&mut self, count: usize) -> Result<usize> {
         let domain = IntegerRange { min: 0, max: count as i64 - 1, unit: Unit::Plain };
@@ -146,7 +160,7 @@ impl Stream {
 
     /// `wide` holds the bounds too, if they fit.
     #[inline(always)]
-    fn big_integer(&mut self, min: &[u8], max: &[u8], wide: Option<WideRange>) -> Result<Extent> {
+    pub(crate) fn big_integer(&mut self, min: &[u8], max: &[u8], wide: Option<WideRange>) -> Result<Extent> {
         self.charging_data(0, |stream| {
             let holds = |bound: Extent, bytes: &[u8]| stream.tape.bytes(bound) == fewest_bytes(bytes);
             let range = match (&stream.last_big_range, &wide) {
@@ -240,21 +254,14 @@ impl TestCase {
 
     #[inline(never)]
     fn unusual_float(&self, spec: FloatSpec) -> Result<f64> {
-        self.float_in(spec.range().ok_or_else(|| spec.fault())?)
+        self.float_in(spec.checked_range()?)
     }
 
-    /// The range goes by value throughout, so that it stays in registers.
     #[inline(always)]
     fn float_in(&self, range: FloatRange) -> Result<f64> {
         self.with_stream(
             #[inline(always)]
-            move |stream| {
-                stream.choose(
-                    range,
-                    #[inline(always)]
-                    move |sampler, _| sampler.float(range),
-                )
-            },
+            move |stream| stream.float(range),
         )
     }
 }

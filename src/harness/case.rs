@@ -2,7 +2,7 @@
 
 use std::fmt::{Debug, Display};
 use std::panic::Location;
-use std::sync::{Arc, Mutex};
+use std::sync::{Arc, Mutex, OnceLock};
 
 use super::ending::{Exit, Fault};
 use super::journal::Entry;
@@ -20,14 +20,15 @@ struct Inner {
     raw: TestCase,
     /// A fork keeps its records in the case that it came from.
     parent: Option<Case>,
-    marks: Mutex<Marks>,
+    /// Most cases have none, and then nothing is locked.
+    marks: OnceLock<Mutex<Marks>>,
     /// Only the replay of a minimal case has one, so other cases format nothing.
     journal: Option<Mutex<Vec<Entry>>>,
 }
 
 impl Case {
     pub(super) fn new(raw: TestCase, is_final: bool) -> Self {
-        Case(Arc::new(Inner { raw, parent: None, marks: Mutex::default(), journal: is_final.then(Mutex::default) }))
+        Case(Arc::new(Inner { raw, parent: None, marks: OnceLock::new(), journal: is_final.then(Mutex::default) }))
     }
 
     /// Draws a value. The report shows it under this line, with its label.
@@ -83,7 +84,7 @@ impl Case {
     #[track_caller]
     pub fn fork(&self) -> Case {
         let (raw, parent) = (self.expect(self.0.raw.fork()), Some(self.root().clone()));
-        Case(Arc::new(Inner { raw, parent, marks: Mutex::default(), journal: None }))
+        Case(Arc::new(Inner { raw, parent, marks: OnceLock::new(), journal: None }))
     }
 
     pub(super) fn raw(&self) -> &TestCase {
@@ -108,7 +109,12 @@ impl Case {
     }
 
     pub(super) fn mark<T>(&self, action: impl FnOnce(&mut Marks) -> T) -> T {
-        action(&mut lock(&self.root().0.marks))
+        action(&mut lock(self.root().0.marks.get_or_init(Mutex::default)))
+    }
+
+    #[inline]
+    pub(super) fn take_marks(&self) -> Option<Marks> {
+        self.root().0.marks.get().map(|marks| std::mem::take(&mut *lock(marks)))
     }
 
     #[inline]

@@ -117,8 +117,9 @@ impl Session {
 
     #[inline]
     pub fn complete(&self, case: &Case, ending: Ending) {
-        let marks = case.mark(std::mem::take);
-        if ending.is_ok() && !marks.is_empty() {
+        if ending.is_ok()
+            && let Some(marks) = case.take_marks()
+        {
             lock(&self.tally).add(marks);
         }
         // Only a body that completed its own case could be refused, and it cannot reach it.

@@ -14,10 +14,6 @@ impl Marks {
     pub fn classify(&mut self, class: &str, condition: bool) {
         *self.classes.entry(class.into()).or_default() |= condition;
     }
-
-    pub fn is_empty(&self) -> bool {
-        self.classes.is_empty() && self.rules.is_empty()
-    }
 }
 
 /// The marks of the cases that passed.

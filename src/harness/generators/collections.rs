@@ -63,9 +63,12 @@ pub fn vecs<G: Generator + Clone>(
 ) -> impl Generator<Value = Vec<G::Value>> + Clone {
     let sizes = size_bounds(sizes);
     measured(Vec::len, move |source| {
-        collect(source, &sizes, |elements: &mut Vec<_>| {
-            elements.push(element.generate(source)?);
-            Ok(true)
+        let (min, max) = sizes.clone()?;
+        in_span(source, Label::LIST, || {
+            let (collection, mut elements) =
+                (source.new_collection(min, max)?, Vec::with_capacity(min.clamp(8, 1024).min(max) as usize));
+            element.generate_all(source, collection, &mut elements)?;
+            Ok(elements)
         })
     })
 }

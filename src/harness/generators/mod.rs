@@ -27,7 +27,7 @@ pub use self::collections::*;
 pub use self::combinators::*;
 pub use self::numbers::*;
 pub use self::values::*;
-use crate::{Error, Label, Result, TestCase};
+use crate::{CollectionId, Error, Label, Result, TestCase};
 
 /// How many values a filter tries before it rejects the case.
 const FILTER_ATTEMPTS: usize = 5;
@@ -39,6 +39,15 @@ pub trait Generator {
 
     /// Draws a value from the engine's own case.
     fn generate(&self, source: &TestCase) -> Result<Self::Value>;
+
+    /// Draws values for as long as `collection` goes on. Numbers have a quicker way.
+    #[doc(hidden)]
+    fn generate_all(&self, source: &TestCase, collection: CollectionId, values: &mut Vec<Self::Value>) -> Result<()> {
+        while source.collection_more(collection)? {
+            values.push(self.generate(source)?);
+        }
+        Ok(())
+    }
 
     /// The count of a value's elements, which a redacted report shows in its place.
     fn size(&self, _value: &Self::Value) -> Option<usize> {

@@ -6,12 +6,36 @@ use std::ops::{Bound, RangeBounds, RangeInclusive};
 use num_traits::{Float, NumCast, PrimInt};
 
 use super::{Generator, from_fn};
+use crate::case::Stream;
+use crate::choice::WideRange;
 use crate::error::invalid;
-use crate::{BigInt, FloatSpec, Result, Width};
+use crate::{BigInt, CollectionId, FloatSpec, Result, TestCase, Width};
+
+/// A generator that runs none of the user's code, so that a whole list of its values needs one claim on the case.
+#[derive(Clone)]
+struct Scalar<F>(F);
+
+impl<T, F: Fn(&mut Stream) -> Result<T>> Generator for Scalar<F> {
+    type Value = T;
+
+    #[inline]
+    fn generate(&self, source: &TestCase) -> Result<T> {
+        source.with_stream(&self.0)
+    }
+
+    fn generate_all(&self, source: &TestCase, collection: CollectionId, values: &mut Vec<T>) -> Result<()> {
+        source.with_stream(|stream| {
+            while stream.more(collection)? {
+                values.push(self.0(stream)?);
+            }
+            Ok(())
+        })
+    }
+}
 
 /// `true` or `false`, equally often.
 pub fn booleans() -> impl Generator<Value = bool> + Clone {
-    from_fn(|source| source.boolean(0.5))
+    Scalar(|stream: &mut Stream| stream.boolean(0.5))
 }
 
 pub(super) fn inclusive<T: PrimInt + Debug>(range: impl RangeBounds<T>) -> Result<(T, T)> {
@@ -28,14 +52,21 @@ pub(super) fn inclusive<T: PrimInt + Debug>(range: impl RangeBounds<T>) -> Resul
 /// Integers of any primitive type: `integers(0..10)`, `integers::<u64>(..)`.
 pub fn integers<T: PrimInt + Debug>(range: impl RangeBounds<T>) -> impl Generator<Value = T> + Clone {
     let bounds = inclusive(range);
-    from_fn(move |source| {
-        let (min, max) = bounds.clone()?;
-        let value = match (min.to_i64(), max.to_i64()) {
-            (Some(min), Some(max)) => T::from(source.integer(min, max)?),
-            _ => source.integer_bytes(&to_bytes(min), &to_bytes(max), from_bytes)?,
-        };
-        Ok(value.expect("a value between two of a type fits it"))
-    })
+    Scalar(
+        #[inline(always)]
+        move |stream: &mut Stream| {
+            let &(min, max) = bounds.as_ref().map_err(Clone::clone)?;
+            let value = match (min.to_i64(), max.to_i64()) {
+                (Some(min), Some(max)) => T::from(stream.integer(min, max)?),
+                _ => {
+                    let wide = min.to_i128().zip(max.to_i128()).map(|(min, max)| WideRange { min, max });
+                    let value = stream.big_integer(&to_bytes(min), &to_bytes(max), wide)?;
+                    from_bytes(stream.tape.bytes(value))
+                }
+            };
+            Ok(value.expect("a value between two of a type fits it"))
+        },
+    )
 }
 
 /// Seventeen bytes of two's complement hold both `i128` and `u128`.
@@ -83,6 +114,8 @@ pub fn any_floats<T: Float>() -> impl Generator<Value = T> + Clone {
 
 /// Floats as `spec` says, at the width of `T`.
 pub fn floats_with<T: Float>(spec: FloatSpec) -> impl Generator<Value = T> + Clone {
-    let spec = FloatSpec { width: if size_of::<T>() == 4 { Width::F32 } else { spec.width }, ..spec };
-    from_fn(move |source| Ok(<T as NumCast>::from(source.float(&spec)?).unwrap_or_else(T::nan)))
+    let range = FloatSpec { width: if size_of::<T>() == 4 { Width::F32 } else { spec.width }, ..spec }.checked_range();
+    Scalar(move |stream: &mut Stream| {
+        Ok(<T as NumCast>::from(stream.float(*range.as_ref().map_err(Clone::clone)?)?).unwrap_or_else(T::nan))
+    })
 }
