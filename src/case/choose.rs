@@ -122,8 +122,13 @@ impl Stream {
     }
 
     /// Whether a new value neither feeds a runaway recursion nor leads only to cases that were tried.
-    #[inline]
+    #[inline(always)]
     fn accepts(&mut self, token: &Token) -> bool {
+        (!self.steering && self.path.is_none()) || self.judge(token)
+    }
+
+    #[inline(never)]
+    fn judge(&mut self, token: &Token) -> bool {
         if self.steering && self.made_it_this_deep(token) {
             return false;
         }
@@ -138,7 +143,7 @@ impl Stream {
         true
     }
 
-    #[inline]
+    #[inline(always)]
     fn next_echo<D: Domain>(&mut self, domain: &D) -> Option<D::Value> {
         let token = self.echo.by_ref().filter_map(|at| self.tape.tokens.get(at).copied()).find(Token::is_choice)?;
         // A record that differs in one field is as telling as an exact repeat.

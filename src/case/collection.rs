@@ -149,7 +149,7 @@ impl Stream {
     }
 
     /// `weight` is how much the collection crowds what is drawn inside it.
-    #[inline]
+    #[inline(always)]
     pub(super) fn register(&mut self, sizes: Sizes, planned: u32, weight: u32, rules: Option<Rules>) -> Result<i64> {
         let collection = Collection {
             sizes,
@@ -169,10 +169,13 @@ impl Stream {
             inner_crowd: self.sampler.crowd.saturating_mul(weight.max(2)),
             rules,
         };
-        let id = self.add_object(|objects| {
-            objects.collections.push(collection);
-            Ok(objects.collections.len() - 1)
-        })?;
+        let id = self.add_object(
+            #[inline(always)]
+            |objects| {
+                objects.collections.push(collection);
+                Ok(objects.collections.len() - 1)
+            },
+        )?;
         self.tape.push(Token::Collection { id: id as u32, min: sizes.min, max: sizes.max, machine: rules.is_some() });
         Ok(id as i64)
     }

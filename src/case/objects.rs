@@ -74,13 +74,16 @@ impl Stream {
     }
 
     /// Adds an object, unless the case is closed or has too many.
-    #[inline]
+    #[inline(always)]
     pub(super) fn add_object<T>(&mut self, add: impl FnOnce(&mut Objects) -> Result<T>) -> Result<T> {
         self.check_open()?;
-        let added = self.with_objects(|objects| {
-            objects.count += 1;
-            (objects.count <= limits::OBJECTS).then(|| add(objects))
-        });
+        let added = self.with_objects(
+            #[inline(always)]
+            |objects| {
+                objects.count += 1;
+                (objects.count <= limits::OBJECTS).then(|| add(objects))
+            },
+        );
         added.unwrap_or_else(|| Err(self.stop()))
     }
 }

@@ -157,14 +157,14 @@ impl Stream {
 
     #[inline]
     pub(super) fn review_quick_path(&mut self) {
-        let only_samples = (self.state == State::Open)
-            & (self.plan.fill == Fill::Random)
-            & self.replay.is_none()
-            & self.path.is_none()
-            & self.echo.is_empty()
-            & !self.steering
-            & self.shared.is_none()
-            & self.plan.urandom.is_none();
+        let only_samples = self.replay.is_none()
+            && self.echo.is_empty()
+            && self.path.is_none()
+            && !self.steering
+            && self.state == State::Open
+            && self.plan.fill == Fill::Random
+            && self.shared.is_none()
+            && self.plan.urandom.is_none();
         self.quick_until = if only_samples { self.plan.draw_limit } else { 0 };
     }
 

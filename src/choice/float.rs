@@ -57,7 +57,8 @@ impl FloatRange {
     /// Whether a value of the right width is allowed.
     #[inline(always)]
     pub fn contains(&self, value: f64) -> bool {
-        if (value > self.min) & (value < self.max) & (value.abs() >= self.tiny) {
+        // Only zeros and NaNs need more than a comparison.
+        if (value >= self.min) & (value <= self.max) & (value.abs() >= self.tiny) & (value != 0.0) {
             return true;
         }
         let within = (ordinal(self.min) <= ordinal(value)) & (ordinal(value) <= ordinal(self.max));

@@ -29,7 +29,10 @@ impl Tape {
     pub fn clear(&mut self) {
         self.tokens.clear();
         self.data.clear();
-        self.alphabets.clear();
+        // The next case most likely uses the same few, and sharing one costs two atomic instructions.
+        if self.alphabets.len() > 4 {
+            self.alphabets.clear();
+        }
         self.choices = 0;
     }
 

@@ -2,7 +2,7 @@
 
 use std::hint::select_unpredictable;
 
-use super::temperament::{Move, Numbers, PLANNED_NUMBERS, Relation, Sign};
+use super::temperament::{Move, Numbers, Relation, Sign};
 use super::{Sampler, scale, unit_interval};
 use crate::choice::{FloatRange, lesser};
 
@@ -10,7 +10,8 @@ impl Sampler {
     #[inline(always)]
     pub fn float(&mut self, range: FloatRange) -> f64 {
         let (word, ordinal) = (self.random.word(), self.floats.count);
-        let planned = if ordinal < PLANNED_NUMBERS { self.planned_float(range, word) } else { None };
+        let planned =
+            if ordinal < self.temperament.planned_numbers.into() { self.planned_float(range, word) } else { None };
         let value = range.at_width(planned.unwrap_or_else(
             #[inline(always)]
             || self.float_by(self.next_move(ordinal, word), range, word),

@@ -3,7 +3,7 @@
 use std::hint::select_unpredictable;
 
 use super::landmarks::{boundary, landmark};
-use super::temperament::{Move, Numbers, PLANNED_NUMBERS, Relation, Sign};
+use super::temperament::{Move, Numbers, Relation, Sign};
 use super::{Sampler, scale};
 
 /// A range narrower than this is a list of options, with no edges to speak of.
@@ -62,7 +62,7 @@ impl Sampler {
 
     fn number<T: Whole>(&mut self, min: T, max: T) -> T {
         let (word, ordinal) = (self.random.word(), self.integers.count);
-        if ordinal < PLANNED_NUMBERS
+        if ordinal < self.temperament.planned_numbers.into()
             && let Some(value) = self.planned_number(min, max, word)
         {
             return T::wrap(self.integers.note(value.into()));

@@ -128,7 +128,9 @@ const MOTIF: usize = 48;
 impl Sampler {
     pub fn text(&mut self, sizes: Sizes, alphabet: &Alphabet, data: &mut Vec<u8>) -> Extent {
         let earlier = self.wants_echo(sizes).then(|| self.texts.any(self.random.word())).flatten();
-        let earlier = earlier.and_then(|text| str::from_utf8(data.get(text.range())?).ok());
+        let earlier = earlier
+            .filter(|text| text.len + 4 >= sizes.min)
+            .and_then(|text| str::from_utf8(data.get(text.range())?).ok());
         if earlier.is_none() && alphabet.is_ascii() && alphabet.are_few() && self.temperament.has_plain_texts() {
             let len = self.string_size(sizes) as usize;
             let text = Extent::written(data, |data| push_uniform(&mut self.random, alphabet.ascii(), len, data));

@@ -6,8 +6,9 @@
 use super::scale;
 use crate::choice::mix;
 
-/// How many of a case's first numbers a run may plan.
-pub const PLANNED_NUMBERS: usize = 5;
+/// How many cases of a run plan their corners, and how many their landmarks.
+const CORNER_TURNS: usize = 24;
+const LANDMARK_TURNS: u64 = 64;
 
 /// One way to come by a number. Integers and floats each give these their own meaning.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -111,6 +112,8 @@ pub struct Temperament {
     pub(super) turn: u64,
     /// How many earlier cases could take their first numbers from the landmarks.
     landmark_turn: u64,
+    /// How many of the case's first numbers the run may plan.
+    pub(super) planned_numbers: u8,
     pub(super) relation: Relation,
     pub(super) sign: Sign,
     pub(super) size: Size,
@@ -161,7 +164,11 @@ impl Numbers {
     const TURNS: [(u8, u8); 16] = Self::turns([0, 1, 2, 3, 4, 5, 6, 7]);
 
     /// The same, where corners, edges and echoes count as one.
-    const LANDMARK_TURNS: [(u8, u8); 16] = Self::turns([0, 1, 2, 2, 4, 5, 2, 7]);
+    const SHARED_TURNS: [(u8, u8); 16] = Self::turns([0, 1, 2, 2, 4, 5, 2, 7]);
+
+    /// Early in a run corners and landmarks are planned. Later only a first number is, to be spread evenly.
+    const PLANNED_EARLY: &[u8; 8] = &[1, 0, 5, 3, 0, 0, 1, 1];
+    const PLANNED_LATER: &[u8; 8] = &[1, 0, 0, 0, 0, 0, 1, 1];
 
     const fn turns(groups: [u8; 8]) -> [(u8, u8); 16] {
         let (mut turns, mut pair) = ([(0, 0); 16], 0);
@@ -218,7 +225,7 @@ impl Temperament {
             STRIDES.map(|stride| key.wrapping_add(index).wrapping_mul(stride));
         let place = (index + key % 16) % 16;
         let numbers = Numbers::CYCLE[place as usize];
-        let [turn, landmark_turn] = [Numbers::TURNS[place as usize], Numbers::LANDMARK_TURNS[place as usize]]
+        let [turn, landmark_turn] = [Numbers::TURNS[place as usize], Numbers::SHARED_TURNS[place as usize]]
             .map(|(before, per_cycle)| index / 16 * u64::from(per_cycle) + u64::from(before));
         let relation = RELATIONS[turn as usize % 8];
         Temperament {
@@ -226,6 +233,11 @@ impl Temperament {
             moves: numbers.moves(),
             turn,
             landmark_turn,
+            planned_numbers: if landmark_turn < LANDMARK_TURNS {
+                Numbers::PLANNED_EARLY
+            } else {
+                Numbers::PLANNED_LATER
+            }[numbers as usize],
             relation,
             sign: match (numbers, relation) {
                 (Numbers::Echoes, Relation::Opposite) => Sign::Any,
@@ -289,7 +301,8 @@ impl Temperament {
             Numbers::Echoes => usize::from(self.turn % 3 != 1),
             _ => 0,
         };
-        (ordinal < planned && self.landmark_turn < 64).then(|| self.spread_of(self.landmark_turn + 89 * ordinal as u64))
+        (ordinal < planned && self.landmark_turn < LANDMARK_TURNS)
+            .then(|| self.spread_of(self.landmark_turn + 89 * ordinal as u64))
     }
 
     /// How many nested spans a case may open before it is steered toward an end.
@@ -316,9 +329,9 @@ impl Temperament {
     /// pair of corners. Pairs of extremes come first.
     #[inline]
     pub(super) fn planned_corner(&self, ordinal: usize) -> Option<usize> {
-        const PAIRS: [usize; 24] =
+        const PAIRS: [usize; CORNER_TURNS] =
             [11, 0, 1, 2, 13, 10, 20, 31, 3, 12, 40, 14, 4, 41, 34, 21, 30, 22, 32, 23, 33, 43, 42, 24];
-        if self.numbers != Numbers::Corners || ordinal >= PLANNED_NUMBERS {
+        if self.numbers != Numbers::Corners {
             return None;
         }
         let pair = PAIRS.get(self.turn as usize)?;
