@@ -149,6 +149,7 @@ fn make(call: &Call, tc: Option<&TestCase>, total: i64) -> Option<i64> {
 }
 
 /// Gives every handle, and a sum of what was drawn.
+#[expect(clippy::vec_box, reason = "a handle is a box, which the C function frees")]
 fn play(calls: &[Call], case: Box<TestCase>) -> (Vec<Box<TestCase>>, i64) {
     let (mut handles, mut current, mut at, mut last, mut total) = (vec![case], 0, 0, 0, 0i64);
     for _ in 0..120 {

@@ -98,10 +98,12 @@ impl Stream {
         let size = self.tape.domain_size(&domain.token(value));
         let resamples = if is_random && size > 2 { 4 } else { 0 };
         let random = &mut self.sampler.random;
-        // In a large domain the simplest values are scanned, since a high rank may be a huge string.
+        // In a large domain only the simplest values are scanned: a high rank may be a huge string, and some floats
+        // count as many where few can be reached.
+        let scanned = if size < STRIDES[0] { size } else { 256 };
         let (start, stride) =
             if is_random && size < STRIDES[0] { (random.below(size), random.pick(&STRIDES)) } else { (0, 1) };
-        for attempt in 0..resamples + size.min(STRIDES[0]) {
+        for attempt in 0..resamples + scanned {
             self.tape.data.truncate(mark);
             value = if attempt < resamples {
                 match attempt {

@@ -30,6 +30,7 @@ struct Stretch {
     rank: u32,
 }
 
+/// cbindgen:ignore
 impl Alphabet {
     /// How many characters there are.
     pub const EVERYTHING: u32 = 0x11_0000 - 0x800;

@@ -24,7 +24,7 @@ pub enum StopReason {
     Failure,
     /// The settings ask for no new cases.
     NothingToRun,
-    /// See [`RunResult::error`].
+    /// The `error` of the result says what happened.
     Error,
 }
 

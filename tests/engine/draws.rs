@@ -91,3 +91,11 @@ fn the_padding_around_a_word_is_a_boundary_in_rust_as_in_python() {
         assert!(text.split(|c: char| !c.is_alphanumeric() && c != '_').any(|part| part == "foo"), "{text:?}");
     }
 }
+
+/// NaNs make this range look too large to exhaust, so the search for a value not yet tried must give up.
+#[test]
+fn a_range_of_one_float_and_nan_runs_all_of_its_cases() {
+    let spec = FloatSpec { min: 7e-38, max: 7e-38, allow_nan: true, ..FloatSpec::default() };
+    let values = sample(100, |case| case.float(&spec));
+    assert!(values.len() == 100 && values.iter().all(|value| *value == 7e-38 || value.is_nan()));
+}

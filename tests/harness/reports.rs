@@ -70,7 +70,7 @@ fn a_history_is_drawn_as_a_timeline() {
 fn a_secret_leaves_no_trace() {
     let store = tempfile::tempdir().unwrap();
     let said = listen(seeded(1).settings(|settings| settings.database(&store)), |check| {
-        check.run(|tc| panic!("{}", tc.draw_secret("pin", integers(7 * 1111..9999))) as ())
+        check.run::<()>(|tc| panic!("{}", tc.draw_secret("pin", integers(7 * 1111..9999))))
     });
     assert_holds(&said.lines, "pin = (secret)");
     assert!(!(said.lines + &said.panic.unwrap()).contains("7777"));
