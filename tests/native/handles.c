@@ -1,10 +1,10 @@
 // Uses each kind of handle, frees them in odd orders, and leaves a run midway. CI runs it under valgrind.
-#include <assert.h>
 #include <string.h>
 
 #include "hegel.h"
+#include "require.h"
 
-#define OK(call) assert((call) == HEGEL_OK)
+#define OK(call) REQUIRE((call) == HEGEL_OK)
 
 static hegel_context_t *ctx;
 
@@ -43,7 +43,7 @@ static void a_failure_outlives_its_result_and_cases_outlive_their_run(void) {
     hegel_run_t *run = start();
     hegel_test_case_t *cases[1000], *replay;
     size_t count = 0;
-    for (; OK(hegel_next_test_case(ctx, run, &cases[count])), cases[count]; assert(++count < 1000)) {
+    for (; OK(hegel_next_test_case(ctx, run, &cases[count])), cases[count]; REQUIRE(++count < 1000)) {
         hegel_status_t status = count_words(cases[count]) >= 3 ? HEGEL_STATUS_INTERESTING : HEGEL_STATUS_VALID;
         OK(hegel_mark_complete(ctx, cases[count], status, "three words"));
     }
@@ -57,13 +57,13 @@ static void a_failure_outlives_its_result_and_cases_outlive_their_run(void) {
     OK(hegel_run_result_failure(ctx, result, 0, &failure));
     OK(hegel_run_result_free(ctx, result));
     OK(hegel_failure_origin(ctx, failure, &origin));
-    assert(strcmp(origin, "three words") == 0);
+    REQUIRE(strcmp(origin, "three words") == 0);
     OK(hegel_failure_reproduction_blob(ctx, failure, &blob));
     OK(hegel_settings_new(ctx, &settings));
     OK(hegel_test_case_from_blob(ctx, settings, blob, NULL, NULL, &replay));
     OK(hegel_failure_free(ctx, failure));
     OK(hegel_settings_free(ctx, settings));
-    assert(count_words(replay) == 3);
+    REQUIRE(count_words(replay) == 3);
     OK(hegel_test_case_free(ctx, replay));
     while (count > 0) OK(hegel_test_case_free(ctx, cases[--count]));
 }
@@ -73,15 +73,15 @@ static void a_run_is_left_with_an_open_case(void) {
     hegel_test_case_t *tc, *next, *clone, *grandchild;
     int64_t value;
     OK(hegel_next_test_case(ctx, run, &tc));
-    assert(hegel_next_test_case(ctx, run, &next) == HEGEL_E_NOT_COMPLETE);
-    assert(hegel_generate_integer(ctx, tc, 10, 3, &value) == HEGEL_E_INVALID_ARG);
-    assert(strstr(hegel_context_last_error(ctx), "min_value (10) is greater than max_value (3)"));
+    REQUIRE(hegel_next_test_case(ctx, run, &next) == HEGEL_E_NOT_COMPLETE);
+    REQUIRE(hegel_generate_integer(ctx, tc, 10, 3, &value) == HEGEL_E_INVALID_ARG);
+    REQUIRE(strstr(hegel_context_last_error(ctx), "min_value (10) is greater than max_value (3)"));
     OK(hegel_test_case_clone(ctx, tc, &clone));
     OK(hegel_test_case_clone(ctx, clone, &grandchild));
     OK(hegel_test_case_free(ctx, tc));
     OK(hegel_generate_integer(ctx, grandchild, 3, 10, &value));
     OK(hegel_run_free(ctx, run));
-    assert(hegel_generate_integer(ctx, grandchild, 3, 10, &value) == HEGEL_E_ALREADY_COMPLETE);
+    REQUIRE(hegel_generate_integer(ctx, grandchild, 3, 10, &value) == HEGEL_E_ALREADY_COMPLETE);
     OK(hegel_test_case_free(ctx, clone));
     OK(hegel_test_case_free(NULL, grandchild));
 }

@@ -1,6 +1,5 @@
 // What a host process may do to the library and its store. Usage: host LIBRARY SCENARIO
 #define _DEFAULT_SOURCE
-#include <assert.h>
 #include <dlfcn.h>
 #include <signal.h>
 #include <stdlib.h>
@@ -10,15 +9,16 @@
 #include <unistd.h>
 
 #include "hegel.h"
+#include "require.h"
 
 static void *library;
 
-#define CALL(name, ...) assert((__extension__(__typeof__(name) *) dlsym(library, #name))(NULL, __VA_ARGS__) == HEGEL_OK)
+#define CALL(name, ...) REQUIRE((__extension__(__typeof__(name) *) dlsym(library, #name))(NULL, __VA_ARGS__) == HEGEL_OK)
 
 static hegel_status_t below_500(void *calls, hegel_test_case_t *tc, bool is_final, const char **origin) {
     int64_t value = 0;
     CALL(hegel_generate_integer, tc, 0, 1000, &value);
-    assert(!is_final || value == 500);
+    REQUIRE(!is_final || value == 500);
     *(int *)calls += !is_final;
     *origin = "too large";
     return value < 500 ? HEGEL_STATUS_VALID : HEGEL_STATUS_INTERESTING;
@@ -37,42 +37,42 @@ static bool is_stored(const char *key) {
     CALL(hegel_run_result_status, result, &status);
     CALL(hegel_run_result_free, result);
     CALL(hegel_settings_free, settings);
-    assert(status == HEGEL_RUN_STATUS_FAILED);
+    REQUIRE(status == HEGEL_RUN_STATUS_FAILED);
     return calls == 1;
 }
 
 static void after_a_fork(void) {
     int status;
     if (fork() == 0) _exit(is_stored("first") && !is_stored("second") ? 0 : 1);
-    assert(wait(&status) > 0 && status == 0 && is_stored("second"));
+    REQUIRE(wait(&status) > 0 && status == 0 && is_stored("second"));
 }
 
 // No file may grow, which a writer cannot tell from a full disk.
 static void on_a_full_disk(void) {
     struct rlimit limit = {0, RLIM_INFINITY};
     signal(SIGXFSZ, SIG_IGN);
-    assert(setrlimit(RLIMIT_FSIZE, &limit) == 0 && !is_stored("second"));
+    REQUIRE(setrlimit(RLIMIT_FSIZE, &limit) == 0 && !is_stored("second"));
     limit.rlim_cur = RLIM_INFINITY;
-    assert(setrlimit(RLIMIT_FSIZE, &limit) == 0 && is_stored("first"));
+    REQUIRE(setrlimit(RLIMIT_FSIZE, &limit) == 0 && is_stored("first"));
 }
 
 static void in_a_read_only_folder(void) {
     bool is_root = geteuid() == 0;
-    assert(system("chmod a+rx . && chmod -R a+rX,a-w store") == 0 && (!is_root || seteuid(65534) == 0));
-    assert(is_stored("first"));
-    assert((!is_root || seteuid(0) == 0) && system("chmod -R u+w store") == 0);
+    REQUIRE(system("chmod a+rx . && chmod -R a+rX,a-w store") == 0 && (!is_root || seteuid(65534) == 0));
+    REQUIRE(is_stored("first"));
+    REQUIRE((!is_root || seteuid(0) == 0) && system("chmod -R u+w store") == 0);
 }
 
 int main(int argc, char **argv) {
     alarm(60);
-    assert(argc == 3 && (library = dlopen(argv[1], RTLD_NOW)) && !is_stored("first"));
+    REQUIRE(argc == 3 && (library = dlopen(argv[1], RTLD_NOW)) && !is_stored("first"));
     if (strcmp(argv[2], "fork") == 0) after_a_fork();
     if (strcmp(argv[2], "full") == 0) on_a_full_disk();
     if (strcmp(argv[2], "read-only") == 0) in_a_read_only_folder();
     if (strcmp(argv[2], "dlclose") == 0) {
         // Long enough for sled's idle threads to wake up.
-        assert(dlclose(library) == 0 && sleep(2) == 0);
-        assert((library = dlopen(argv[1], RTLD_NOW)) && is_stored("first"));
+        REQUIRE(dlclose(library) == 0 && sleep(2) == 0);
+        REQUIRE((library = dlopen(argv[1], RTLD_NOW)) && is_stored("first"));
     }
     return 0;
 }
