@@ -20,7 +20,7 @@ fn read(header: &str) -> Mailbox {
 }
 
 fn round_trip() {
-    hegel::check(|tc| {
+    hegel::Check::new().settings(|settings| settings.test_cases(1000)).run(|tc| {
         let name = tc.draw("name", text(..));
         let address = tc.draw("address", regex(r"[a-z]+@[a-z]+\.org"));
         let mailbox = Mailbox { name, address };

@@ -41,6 +41,8 @@ enum Stored<'a> {
 pub enum Undecodable {
     #[error("it is not base64")]
     NotBase64,
+    #[error("it is empty")]
+    Empty,
     #[error("it is corrupt, cut short or from another engine")]
     Corrupt,
     #[error("it has format version {0}, and this engine reads version {VERSION}")]
@@ -150,5 +152,5 @@ pub fn from_blob(blob: &str) -> Result<Tape, Undecodable> {
         return Err(Undecodable::TooLarge);
     }
     let bytes = BASE64.decode(symbols.collect::<String>()).map_err(|_| Undecodable::NotBase64)?;
-    decode(unseal(&bytes)?)
+    if bytes.is_empty() { Err(Undecodable::Empty) } else { decode(unseal(&bytes)?) }
 }

@@ -92,17 +92,17 @@ impl FloatSpec {
         if self.exclude_max {
             range.max = range.step(if max == 0.0 { -0.0 } else { max }, -1);
         }
-        if range.min != 0.0 && range.min.abs() < range.tiny {
-            range.min = if range.min > 0.0 { range.tiny } else { -0.0 };
-        }
-        if range.max != 0.0 && range.max.abs() < range.tiny {
-            range.max = if range.max < 0.0 { -range.tiny } else { 0.0 };
-        }
         if !self.allow_infinity && range.min == f64::NEG_INFINITY {
             range.min = -range.largest();
         }
         if !self.allow_infinity && range.max == f64::INFINITY {
             range.max = range.largest();
+        }
+        if range.min != 0.0 && range.min.abs() < range.tiny {
+            range.min = if range.min > 0.0 { range.tiny } else { -0.0 };
+        }
+        if range.max != 0.0 && range.max.abs() < range.tiny {
+            range.max = if range.max < 0.0 { -range.tiny } else { 0.0 };
         }
         (!range.is_empty()).then_some(range)
     }

@@ -48,20 +48,37 @@ pub async fn relabel_values(shrinker: &mut Shrinker<'_>) -> Result<(), Stop> {
 }
 
 fn relabellings(draft: &Draft) -> Vec<Edit> {
-    if !(2..=4096).contains(&draft.values.len()) || draft.busy.iter().all(|&at| draft.is_shape(at)) {
+    if !(2..=4096).contains(&draft.values.len()) {
         return Vec::new();
     }
-    let free = draft.values.iter().filter(|&&at| !draft.is_shape(at));
-    let with_family = free.filter_map(|&at| {
-        Some((at, draft.family(at).filter(|&family| family.adds_to(family) || family == Family::Pick)?))
-    });
-    let numbers: Vec<(usize, Family, Number)> =
-        with_family.filter_map(|(at, family)| Some((at, family, draft.number(at)?))).collect();
+    let free = |at: usize| draft.family(at).filter(|&family| family.adds_to(family) && !draft.is_shape(at));
+    // Keys and pool picks go by themselves. A small key may have been taken for the count of a loop.
+    let key_or_pick = |at: usize| {
+        let is_free = !draft.is_shape(at) || draft.list_at(at).is_some();
+        (is_free && matches!(draft.family(at)?, Family::Integer | Family::Pick)).then(|| draft.signature(at))
+    };
+    let by_rank = |number: &Number, rank, _| number.nth(rank);
+    let by_size = |number: &Number, _, place: i64| {
+        if number.min == number.value && !number.min.is_negative() {
+            place.into()
+        } else {
+            number.origin().min(1.into()) + place
+        }
+    };
+    vec![relabelling(draft, free, by_rank), relabelling(draft, free, by_size), relabelling(draft, key_or_pick, by_rank)]
+}
 
-    // For each value: how many others of its family came before it, and its place among them by size.
-    let mut labels = BTreeMap::<Family, BTreeMap<&BigInt, (u64, i64)>>::new();
-    for (_, family, number) in &numbers {
-        let seen = labels.entry(*family).or_default();
+/// `label` gets each number, how many other values of its group came before it, and its place among them by size.
+fn relabelling<G: Ord + Copy>(
+    draft: &Draft,
+    group: impl Fn(usize) -> Option<G>,
+    label: impl Fn(&Number, u64, i64) -> BigInt,
+) -> Edit {
+    let numbers: Vec<(usize, G, Number)> =
+        draft.values.iter().filter_map(|&at| Some((at, group(at)?, draft.number(at)?))).collect();
+    let mut labels = BTreeMap::<G, BTreeMap<&BigInt, (u64, i64)>>::new();
+    for (_, group, number) in &numbers {
+        let seen = labels.entry(*group).or_default();
         let rank = seen.len() as u64;
         seen.entry(&number.value).or_insert((rank, 0));
     }
@@ -69,20 +86,10 @@ fn relabellings(draft: &Draft) -> Vec<Edit> {
         let negatives = seen.keys().filter(|value| value.is_negative()).count() as i64;
         seen.values_mut().zip(-negatives..).for_each(|(label, place)| label.1 = place);
     }
-    // Picks go by themselves, since otherwise they follow their variables.
-    let relabel = |of_picks: bool, value: fn(&Number, (u64, i64)) -> BigInt| {
-        let chosen = numbers.iter().filter(|(_, family, _)| (*family == Family::Pick) == of_picks);
-        draft.setting(chosen.map(|(at, family, number)| (*at, value(number, labels[family][&number.value]))))
-    };
-    let by_rank: fn(&Number, (u64, i64)) -> BigInt = |number, (rank, _)| number.nth(rank);
-    let by_size: fn(&Number, (u64, i64)) -> BigInt = |number, (_, place)| {
-        if number.min == number.value && !number.min.is_negative() {
-            place.into()
-        } else {
-            number.origin().min(1.into()) + place
-        }
-    };
-    vec![relabel(false, by_rank), relabel(false, by_size), relabel(true, by_rank)]
+    draft.setting(numbers.iter().map(|(at, group, number)| {
+        let (rank, place) = labels[group][&number.value];
+        (*at, label(number, rank, place))
+    }))
 }
 
 /// Lowers each number, first along with those that equal it or lie close: `(500, 500)` becomes `(10, 10)`.

@@ -99,3 +99,9 @@ fn a_range_of_one_float_and_nan_runs_all_of_its_cases() {
     let values = sample(100, |case| case.float(&spec));
     assert!(values.len() == 100 && values.iter().all(|value| *value == 7e-38 || value.is_nan()));
 }
+
+#[test]
+fn only_zeros_are_left_when_the_smallest_magnitude_is_beyond_the_width() {
+    let spec = FloatSpec { width: hegel::Width::F32, smallest_nonzero_magnitude: 1e159, ..FloatSpec::default() };
+    assert_eq!(sample(100, |case| case.float(&spec)), [0.0, -0.0]);
+}
