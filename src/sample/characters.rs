@@ -26,6 +26,10 @@ pub const OPENERS: &[char] =
 /// What gets trimmed, or leaves something unfinished, when it comes last.
 pub const CLOSERS: &[char] = ascii!("  \t\n\n\n\r\0\\\\/.,%\"=");
 
+/// What a whole text may be wrapped in.
+pub const ENCLOSERS: &[[char; 2]] =
+    &[['"'; 2], ['"'; 2], ['\''; 2], [' '; 2], ['(', ')'], ['[', ']'], ['{', '}'], ['<', '>']];
+
 /// Sequences that mean something in common formats.
 pub const FRAGMENTS: &[([char; 4], usize)] = &padded([
     "\r\n", "\r\n", "\r\n", "\r\n", "\n\n", "\r\n\r\n", "\n ", "  ", ", ", ": ", "..", "../", "./", "//", "://", "/*",

@@ -63,7 +63,8 @@ impl Sampler {
     /// A case's first numbers are planned, so that a run covers corners, landmarks and ranges evenly.
     #[inline(never)]
     fn planned_float(&self, range: FloatRange, word: u64) -> Option<f64> {
-        let (ordinal, side, (low, high)) = (self.floats.count, self.side(range, word), range.finite_bounds());
+        let (ordinal, side, (low, high)) =
+            (self.floats.count, self.side(range, word & word >> 1), range.finite_bounds());
         let corners = [range.min, range.max, -0.0, range.tiny, if range.nan { f64::NAN } else { 0.0 }];
         let is_first_plain = ordinal == 0 && self.temperament.numbers == Numbers::Plain && high - low <= 1e30;
         let corner = self.temperament.planned_corner(ordinal).map(|corner| corners[corner]);
@@ -141,7 +142,7 @@ fn float_boundary(range: FloatRange, reach: f64, word: u64, which: u64) -> f64 {
     let subnormal =
         if range.narrow { f32::from_bits((fraction >> 29) as u32).into() } else { f64::from_bits(fraction) };
     let tie = scale(word, reach.min(100.0) as i64 as u64) as i64 as f64 + 0.5;
-    let width = power_of_two(const { [7, 8, 15, 16, 24, 31, 32, 52, 63, 64] }[scale(word, 10) as usize]);
+    let width = power_of_two(const { [8, 16, 24, 31, 31, 32, 52, 63, 63, 64] }[scale(word, 10) as usize]);
     let decimal =
         const { [1e-7, 1e-5, 1e-4, 0.1, 10.0, 1e3, 1e6, 1e9, 1e15, 1e16, 1e21, 1e23] }[scale(word, 12) as usize];
     let narrower = [1.4e154, 1.4e-154, f32::MAX.into(), f32::MIN_POSITIVE.into()][(word >> 62) as usize];

@@ -175,7 +175,7 @@ impl Sampler {
                     zero.minus(any),
                     any.plus(detail & 2).minus(1),
                     any.plus(detail % 32).minus(16),
-                    any.plus(any),
+                    T::wrap(any.into().wrapping_mul((2 + (detail % 4).saturating_sub(1)).into())),
                     T::wrap(any.into() >> 1),
                     any.plus(last),
                     max.minus(any).plus(detail & 1),
@@ -183,7 +183,7 @@ impl Sampler {
                     any.plus(1u64 << const { [4u8, 8, 10, 16, 32, 8, 16, 32] }[detail as usize % 8]),
                 ];
                 relatives[usize::from(
-                    const { [0u8, 0, 0, 0, 1, 1, 2, 2, 2, 3, 4, 5, 6, 7, 8, 8] }[(word >> 4) as usize % 16],
+                    const { [0u8, 0, 1, 2, 2, 2, 3, 4, 4, 4, 5, 6, 6, 7, 8, 8] }[(word >> 4) as usize % 16],
                 )]
             }
         })

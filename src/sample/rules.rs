@@ -14,7 +14,9 @@ pub struct Rules {
     pub count: u32,
     /// Always enabled.
     favourite: u32,
+    /// The rule that a habit repeats: the last one or, where two take turns, the one before.
     last: u32,
+    before: Option<u32>,
     /// Decides, with `enabled`, which others are.
     salt: u32,
     /// Each in 256: the share of rules that is enabled, and how often a pick is the favourite or the last one.
@@ -28,7 +30,9 @@ pub struct Rules {
 
 impl Sampler {
     pub fn rules(&mut self, count: u32) -> Rules {
-        const HABITS: [(u8, u8, u8); 10] = [
+        const HABITS: [(u8, u8, u8); 12] = [
+            (255, 0, 230),
+            (255, 0, 230),
             (255, 0, 0),
             (255, 0, 0),
             (192, 0, 0),
@@ -47,6 +51,7 @@ impl Sampler {
             count,
             favourite,
             last: favourite,
+            before: (persists > 200).then(|| self.random.below(count.into()) as u32),
             salt: self.random.word() as u32,
             enabled,
             favours,
@@ -95,7 +100,8 @@ impl Sampler {
 
 impl Rules {
     pub fn note(&mut self, rule: u32) {
-        (self.last, self.steps) = (rule, self.steps.wrapping_add(1));
+        self.last = self.before.as_mut().map_or(rule, |before| std::mem::replace(before, rule));
+        self.steps = self.steps.wrapping_add(1);
         if self.steps == self.phase && self.phase > 0 {
             let skipped = scale(mix(self.salt.into(), rule.into()), u64::from(self.count - 1));
             self.favourite = ((u64::from(self.favourite) + 1 + skipped) % u64::from(self.count)) as u32;

@@ -2,7 +2,9 @@
 
 use std::hint::select_unpredictable;
 
-use super::characters::{CLASSES, CLOSERS, DELIMITERS, FRAGMENTS, OPENERS, TROUBLESOME, TROUBLESOME_BYTES, WORD};
+use super::characters::{
+    CLASSES, CLOSERS, DELIMITERS, ENCLOSERS, FRAGMENTS, OPENERS, TROUBLESOME, TROUBLESOME_BYTES, WORD,
+};
 use super::temperament::{Numbers, Repeats, Style};
 use super::{Random, Sampler, scale};
 use crate::choice::{Alphabet, Extent, Sizes, push_char, utf8_of};
@@ -212,9 +214,12 @@ impl Sampler {
         if self.temperament.repeats == Repeats::Mirrored {
             (0..composed / 2).for_each(|at| self.symbols[composed - 1 - at] = self.symbols[at]);
         } else if self.temperament.marks_ends && !symbols.are_few() {
-            let ends = self.random.below(3);
-            for (end, marks, is_marked) in [(0, OPENERS, ends != 0), (composed - 1, CLOSERS, ends != 1)] {
-                let word = self.random.word();
+            let (ends, pair) = (self.random.below(4), self.random.pick(ENCLOSERS));
+            let paired = |side: usize, marks| if ends == 3 { std::slice::from_ref(&pair[side]) } else { marks };
+            for (end, marks, is_marked) in
+                [(0, paired(0, OPENERS), ends != 0), (composed - 1, paired(1, CLOSERS), ends != 1)]
+            {
+                let word = self.random.word() & if ends == 3 { !16 } else { !0 };
                 let mark = symbols.troublesome_or(
                     select_unpredictable(word & 16 == 0, marks, DELIMITERS),
                     word % 32 < 26,

@@ -228,6 +228,8 @@ impl Temperament {
         let [turn, landmark_turn] = [Numbers::TURNS[place as usize], Numbers::SHARED_TURNS[place as usize]]
             .map(|(before, per_cycle)| index / 16 * u64::from(per_cycle) + u64::from(before));
         let relation = RELATIONS[turn as usize % 8];
+        let style = weighted!(style; 2 => Style::Ordinary, 2 => Style::Words, 3 => Style::Syntax, 2 => Style::Palette,
+                4 => Style::OneClass, 2 => Style::Troublesome, 1 => Style::Anything, 2 => Style::Runs);
         Temperament {
             numbers,
             moves: numbers.moves(),
@@ -244,9 +246,8 @@ impl Temperament {
                 _ => weighted!(sign; 11 => Sign::Any, 4 => Sign::Positive, 1 => Sign::Negative),
             },
             size: weighted!(size; 5 => Size::Tiny, 10 => Size::Small, 9 => Size::Medium, 6 => Size::Large, 1 => Size::Huge, 1 => Size::Full),
-            style: weighted!(style; 2 => Style::Ordinary, 2 => Style::Words, 3 => Style::Syntax, 2 => Style::Palette,
-                4 => Style::OneClass, 2 => Style::Troublesome, 1 => Style::Anything, 2 => Style::Runs),
-            marks_ends: weighted!(ends; 2 => false, 1 => true),
+            style,
+            marks_ends: weighted!(ends; 3 => false, 2 => true) & (style != Style::OneClass || ends & 1 << 59 == 0),
             echoes_sequences: weighted!(echoes; 2 => false, 1 => true),
             repeats: weighted!(repeats; 11 => Repeats::Never, 3 => Repeats::Sometimes, 1 => Repeats::InRuns, 1 => Repeats::Mirrored),
             lean: weighted!(lean; 11 => 0, 1 => 128, 1 => 192, 1 => 230, 2 => 251),

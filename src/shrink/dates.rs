@@ -13,6 +13,16 @@ fn setting(draft: &Draft, cells: &[usize], year: i32, month: Month, day: u8) -> 
     draft.setting(date.into_iter().flat_map(|date| cells.iter().map(move |&at| (at, day_of(date).into()))))
 }
 
+/// Moves every date by the same number of years, which keeps how they relate.
+fn moving_all(draft: &Draft, years: i32) -> Edit {
+    let moved = |&at: &usize| {
+        let Token::Integer { value, unit: Unit::Day, .. } = draft.token(at)? else { return None };
+        let date = date_of(value)?;
+        Some((at, day_of(date.replace_year(date.year() + years).ok()?).into()))
+    };
+    draft.setting(draft.busy.iter().filter_map(moved))
+}
+
 /// Keeps a date's month or day and moves it toward 2000: `7336-02-29` becomes `2000-02-29`.
 pub async fn simplify_dates(shrinker: &mut Shrinker<'_>) -> Result<(), Stop> {
     shrinker
@@ -23,6 +33,7 @@ pub async fn simplify_dates(shrinker: &mut Shrinker<'_>) -> Result<(), Stop> {
             let (home, inward) = if value < 0 { (1999, 1) } else { (2000, -1) };
             let (inner_month, inner_day) = if value < 0 { (Month::December, 31) } else { (Month::January, 1) };
             let next_month = if value < 0 { month.next() } else { month.previous() };
+            proposals.once(moving_all(draft, home - year));
             let landmarks =
                 [(2000, month, day), (1999, month, day), (2000, Month::January, day), (1999, Month::December, day)];
             let nearby = [

@@ -1,6 +1,7 @@
 //! Floats that are not whole. Whole ones are numbers like any other.
 
 use super::gate::{Shrinker, Stop};
+use super::proposal::Proposals;
 use crate::choice::{fraction_bits, round_to_bits};
 use crate::edit::{Draft, Edit};
 
@@ -16,6 +17,7 @@ pub async fn coarsen_floats(shrinker: &mut Shrinker<'_>) -> Result<(), Stop> {
             let is_equal = |&other: &usize| draft.float(other).is_some_and(|(its, _)| its.to_bits() == value.to_bits());
             let equals: Vec<usize> =
                 draft.busy_in(at..draft.cells.len()).iter().copied().take(64).filter(is_equal).collect();
+            propose_shift(draft, at, value, proposals);
             for cells in [equals.clone(), vec![at]].into_iter().take(equals.len().min(2)) {
                 let simpler = match value {
                     _ if value.is_nan() => {
@@ -60,4 +62,19 @@ pub async fn coarsen_floats(shrinker: &mut Shrinker<'_>) -> Result<(), Stop> {
             Some(())
         })
         .await
+}
+
+/// Keeps the gap to the next float, where one of the two is not whole: `(5.0, 4.75)` becomes `(1.0, 0.75)`.
+fn propose_shift(draft: &Draft, at: usize, value: f64, proposals: &mut Proposals) -> Option<()> {
+    let (other, its) =
+        draft.busy_in(draft.after(at)).iter().take(4).find_map(|&other| Some((other, draft.float(other)?.0)))?;
+    let has_fraction = value.fract() != 0.0 || its.fract() != 0.0;
+    (has_fraction && value.abs() < 1e15 && draft.busy.len() <= 8).then(|| {
+        proposals.slide(value.abs() as usize, move |draft, steps| {
+            let shift = (steps as f64).copysign(value);
+            Edit::by(|edit| {
+                [(at, value), (other, its)].into_iter().for_each(|(at, value)| draft.set_float(at, value - shift, edit))
+            })
+        })
+    })
 }

@@ -108,9 +108,11 @@ fn periods_within(distance: &BigInt) -> Vec<u64> {
     let room = u64::try_from(distance / 16u8).unwrap_or(u64::MAX >> 20);
     let mut periods: Vec<u64> = (2..=SHORT_PERIODS).collect();
     let mut packed = 1u64;
-    let longer = ROUND_PERIODS
-        .iter()
-        .chain(PRIMES.iter().filter(|&&prime| prime > SHORT_PERIODS && *distance >= (4 * prime).into()));
+    let longer = ROUND_PERIODS.iter().chain(
+        PRIMES
+            .iter()
+            .filter(|&&prime| prime > SHORT_PERIODS && *distance >= (prime * if prime < 20 { 1 } else { 4 }).into()),
+    );
     for &period in longer {
         if packed > 1 && packed.saturating_mul(period / period.gcd(&packed)) > room {
             periods.push(std::mem::replace(&mut packed, 1));
