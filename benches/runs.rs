@@ -40,7 +40,7 @@ fn slow_run(window: usize, seed: u64, limit: i64) -> [f64; 2] {
 fn windows() {
     for (name, limit, part) in [("passing", i64::MAX, 0), ("shrinking", 2_345_678, 1)] {
         let [one, eight] =
-            [1, 8].map(|window| (1..=10).map(|seed| slow_run(window, seed, limit)[part]).sum::<f64>() * 100.0);
+            [1, 8].map(|window| (1..=20).map(|seed| slow_run(window, seed, limit)[part]).sum::<f64>() * 50.0);
         println!("{name} with a body of 5 ms: {one:.0} ms, with a window of 8 {eight:.0} ms: {:.1}x", one / eight);
     }
 }

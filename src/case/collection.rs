@@ -16,7 +16,8 @@ pub struct CollectionId(pub(crate) i64);
 /// Rejections in a row after which a collection that is long enough ends.
 const PATIENCE: u32 = 6;
 
-/// Later elements are always new. Repeating is slower than drawing, and by then it has had its chance.
+/// Later elements are always new, as are those of inner collections late in a case.
+/// Repeating is slower than drawing, and by then it has had its chance.
 const ECHOED: u32 = 80;
 
 /// A collection, or the steps of a machine.
@@ -69,7 +70,9 @@ impl Collection {
             return None;
         }
         (self.count, sampler.crowd) = (self.count + 1, self.inner_crowd);
-        let may_repeat = sampler.temperament.repeats != Repeats::Never && (2..=ECHOED).contains(&self.count);
+        let may_repeat = sampler.temperament.repeats != Repeats::Never
+            && (2..=ECHOED).contains(&self.count)
+            && (self.outer_crowd == 1 || position < 2 * ECHOED);
         if may_repeat {
             self.element_to_repeat(tape, sampler).map(|(start, end)| start as usize + 1..end as usize)
         } else {

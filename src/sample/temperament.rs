@@ -6,6 +6,11 @@
 use super::scale;
 use crate::choice::mix;
 
+/// After this many cases a run holds each leaning for several, which gives the same shares and lets the processor
+/// predict them.
+const BRISK_CASES: u64 = 160;
+const HELD_CASES: u64 = 8;
+
 /// How many cases of a run plan their corners, and how many their landmarks.
 const CORNER_TURNS: usize = 24;
 const LANDMARK_TURNS: u64 = 64;
@@ -221,8 +226,13 @@ impl Temperament {
             0x5be0_cd19_137e_2179,
             0xcbbb_9d5d_c105_9ed9,
         ];
+        let salt = mix(key, index);
+        // Each leaning changes at another case, so that pairings go on changing.
+        let held =
+            |offset: usize| index.min(BRISK_CASES) + (index + offset as u64).saturating_sub(BRISK_CASES) / HELD_CASES;
         let [size, style, sign, lean, favourite, repeats, ends, echoes] =
-            STRIDES.map(|stride| key.wrapping_add(index).wrapping_mul(stride));
+            std::array::from_fn(|at| key.wrapping_add(held(at % 4)).wrapping_mul(STRIDES[at]));
+        let index = held(0);
         let place = (index + key % 16) % 16;
         let numbers = Numbers::CYCLE[place as usize];
         let [turn, landmark_turn] = [Numbers::TURNS[place as usize], Numbers::SHARED_TURNS[place as usize]]
@@ -253,7 +263,7 @@ impl Temperament {
             lean: weighted!(lean; 11 => 0, 1 => 128, 1 => 192, 1 => 230, 2 => 251),
             favourite,
             key,
-            salt: mix(key, index),
+            salt,
         }
     }
 

@@ -119,7 +119,7 @@ impl Shrinker<'_> {
         let Some((at, proposal)) = self.first_success(draft, candidates).await? else { return Ok(None) };
         if let Some(Proposal::Slide { steps, floor, edit }) = proposal {
             let start = &floor + steps;
-            self.search(draft, Descent::new(floor, &start - 1), &|descent| {
+            self.search(draft, Descent::new(floor, &start - 1, self.exchange.window), &|descent| {
                 Some(edit(draft, &(&start - descent.guess())))
             })
             .await?;

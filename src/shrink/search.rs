@@ -136,11 +136,13 @@ pub struct Descent {
     guesses: u32,
     /// Whether the answer is known to be in the upper half, and so may be just below the start.
     is_high: bool,
+    /// A bisection takes this share of what is left. Guesses that run at once tell more if each is likelier to fail.
+    share: usize,
 }
 
 impl Descent {
-    pub fn new(floor: BigInt, start: BigInt) -> Self {
-        Descent { passes: &floor - 1, floor, fails: start, guesses: 0, is_high: false }
+    pub fn new(floor: BigInt, start: BigInt, window: usize) -> Self {
+        Descent { passes: &floor - 1, floor, fails: start, guesses: 0, is_high: false, share: (window / 2).max(2) }
     }
 
     pub fn guess(&self) -> BigInt {
@@ -151,7 +153,7 @@ impl Descent {
             3 if self.is_high && &high - &low > 64.into() => &self.fails - 8,
             _ if high.bits() > 2 * low.bits() + 1 => &self.floor + (&low * &low).max(&low + 1),
             _ if high.bits() > low.bits() + 1 => &self.floor + (BigInt::one() << ((low.bits() + high.bits() - 1) / 2)),
-            _ => self.round_guess().unwrap_or_else(|| (&self.passes + &self.fails) / 2),
+            _ => self.round_guess().unwrap_or_else(|| &self.passes + (&self.fails - &self.passes) / self.share),
         };
         guess.clamp(&self.passes + 1, &self.fails - 1)
     }
@@ -186,7 +188,7 @@ mod tests {
     use super::*;
 
     fn descend(start: u64, least: u64) -> (BigInt, u32) {
-        let mut descent = Descent::new(0.into(), start.into());
+        let mut descent = Descent::new(0.into(), start.into(), 1);
         while !descent.is_over() {
             descent.learn(descent.guess() >= least.into());
         }
