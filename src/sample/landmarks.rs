@@ -31,7 +31,8 @@ pub fn landmark(min: i128, max: i128, fraction: u64) -> Option<i128> {
     // Each limit of a type has three times the share of another landmark.
     let place = scale(fraction, 24 * limits.len() as u64 + 8 * others.len() as u64) as usize;
     let value = match limits.get(place / 24) {
-        Some(&power) if place / 24 % 2 == 0 => {
+        // The limit of a signed type.
+        Some(&power) if power.ilog2() % 8 == 7 => {
             [power - 1, power, -power, power - 1, power, -power, -power - 1, power + 1][place / 3 % 8]
         }
         Some(&power) => power + [-1, -1, -1, 0, 0, 0, 0, 1][place / 3 % 8],
