@@ -1,4 +1,4 @@
-//! Whole runs: cases in flight, the harness beside proptest, models, schedules, the store and starting up.
+//! Whole runs: cases in flight, the harness beside proptest, models, schedules, replays and the store.
 
 mod common;
 

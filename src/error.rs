@@ -13,7 +13,6 @@ pub enum Error {
     #[error("the engine rejected this draw; complete the test case as invalid")]
     Assume,
     /// An argument was wrong. The case is still usable.
-
     #[error("InvalidArgument: {0}")]
     InvalidArgument(Box<str>),
     /// The case already has an outcome.

@@ -1,10 +1,9 @@
 //! The handle that a body draws through, and the ticket by which the run gets the case back.
 
+use std::pin::Pin;
 use std::sync::Arc;
 use std::sync::atomic::AtomicBool;
 use std::sync::atomic::Ordering::Relaxed;
-
-use std::pin::Pin;
 use std::task::{Context, Poll, ready};
 
 use async_channel::Receiver;

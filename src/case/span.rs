@@ -86,15 +86,14 @@ impl Stream {
         if let (Some(replay), Some(floor)) = (&mut self.replay, frame.script_floor) {
             replay.leave(floor);
         }
-        let Some(&open) = self.tape.tokens.get(frame.open as usize) else { return };
+        let Some(&Token::Open { label }) = self.tape.tokens.get(frame.open as usize) else { return };
         self.tape.push(Token::Close { discard });
-        let label = if let Token::Open { label } = open { Label(label) } else { return };
-        let is_step = label == Label::STATEFUL_RULE;
+        let is_step = Label(label) == Label::STATEFUL_RULE;
         if discard && is_step {
             self.fill_rank += 1;
         } else if discard {
             self.note_rejection();
-        } else if is_step || label == Label::FILTER {
+        } else if is_step || Label(label) == Label::FILTER {
             self.fill_rank = 0;
         }
     }

@@ -133,6 +133,6 @@ mod tests {
     fn sequences_are_ranked_by_length_then_by_symbol() {
         let sizes = Sizes { min: 1, max: 2 };
         let all: Vec<Vec<u32>> = (0..sizes.count(2)).map(|rank| sizes.nth(rank, 2).collect()).collect();
-        assert_eq!(all, [&const { [0] }[..], &[1], &[0, 0], &[0, 1], &[1, 0], &[1, 1]]);
+        assert_eq!(all, [&[0][..], &[1], &[0, 0], &[0, 1], &[1, 0], &[1, 1]]);
     }
 }

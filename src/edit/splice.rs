@@ -42,10 +42,6 @@ impl Edit {
         Edit { splices: vec![(one.clone(), Piece::Copy(other.clone())), (other, Piece::Copy(one))], may_shorten: false }
     }
 
-    pub fn extend(&mut self, other: &Edit) {
-        self.splices.extend_from_slice(&other.splices);
-    }
-
     pub fn delete(&mut self, cells: Range<usize>) {
         self.copy(cells, 0..0);
     }

@@ -7,7 +7,6 @@ use std::task::{Context, Poll, Waker};
 
 use futures::stream::{FusedStream, Stream};
 use pin_project::pin_project;
-
 use xxhash_rust::xxh3::xxh3_64;
 
 use super::RunResult;

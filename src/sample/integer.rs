@@ -9,7 +9,7 @@ use super::{Sampler, scale};
 /// A range narrower than this is a list of options, with no edges to speak of.
 const OPTIONS: u128 = 16;
 
-/// `i64` or `i128`. Working in 128 bits throughout would take twice the instructions for the commonest draw.
+/// `i64` or `i128`. Working in 128 bits throughout would slow the commonest draw.
 pub trait Whole: Copy + Ord + From<i8> + Into<i128> {
     fn wrap(wide: i128) -> Self;
 

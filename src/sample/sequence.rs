@@ -236,9 +236,12 @@ impl Sampler {
     #[inline]
     fn fill<S: Symbols>(&mut self, symbols: &S, len: usize) {
         let (random, out, salt) = (&mut self.random, &mut self.symbols, self.temperament.salt);
-        let favourite = |word: u64| match () {
-            () if symbols.are_few() => symbols.any(word),
-            () => select_unpredictable(word >> 3 & 3 == 0, symbols.any(word), symbols.special(word)),
+        let favourite = |word: u64| {
+            if symbols.are_few() {
+                symbols.any(word)
+            } else {
+                select_unpredictable(word >> 3 & 3 == 0, symbols.any(word), symbols.special(word))
+            }
         };
         fn repeat(out: &mut Vec<char>, len: usize, random: &mut Random, symbol: impl Fn(u64) -> char) {
             // Four at a time from one word, which also makes the loop's end easier to predict.

@@ -68,15 +68,15 @@ fn propose_concentrating(draft: &Draft, list: &List, proposals: &mut Proposals) 
         |&&at: &&usize| !draft.is_shape(at) && !matches!(draft.family(at), Some(Family::Pick | Family::Flag));
     let amounts = draft.values_in(list.cells(0..list.len())).iter().filter(is_amount);
     if (3..=64).contains(&list.len()) && amounts.clone().count() <= list.len() {
-        let raised = draft.setting(
-            amounts.filter_map(|&at| draft.number(at).map(|number| (at, number.bound(number.outward()).clone()))),
-        );
+        let highest: Vec<_> = amounts
+            .filter_map(|&at| draft.number(at).map(|number| (at, number.bound(number.outward()).clone())))
+            .collect();
         let list = list.clone();
         proposals.slide(list.spare().min(list.len() - 1), move |draft, count| {
-            let mut edit = Edit::default();
-            draft.delete(&list, std::slice::from_ref(&(0..count)), &mut edit);
-            edit.extend(&raised);
-            edit
+            Edit::by(|edit| {
+                draft.delete(&list, std::slice::from_ref(&(0..count)), edit);
+                highest.iter().for_each(|(at, value)| draft.set(*at, value.clone(), edit));
+            })
         });
     }
 }
@@ -109,10 +109,9 @@ fn propose_recounting(draft: &Draft, list: &List, proposals: &mut Proposals) {
         .take(16)
         .filter(is_count)
         .filter_map(|&at| Some((at, usize::try_from(draft.number(at)?.value).ok()?)));
-    let plain: Vec<_> =
-        list.elements.iter().filter(|&element| draft.is_plain(element.clone())).take(list.spare()).cloned().collect();
     for (at, count) in counts.filter(|(_, count)| count.abs_diff(list.len()) <= 4).take(2) {
-        let plain = plain.clone();
+        let plain = list.elements.iter().filter(|&element| draft.is_plain(element.clone()));
+        let plain: Vec<_> = plain.take(list.spare()).cloned().collect();
         proposals.slide(plain.len().min(count), move |draft, deleted| {
             let mut edit = draft.setting([(at, (count - deleted).into())]);
             plain[..deleted].iter().for_each(|element| edit.delete(element.clone()));

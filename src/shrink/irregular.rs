@@ -80,8 +80,9 @@ async fn lower_irregular(
         Some(period) => {
             let next = PRIMES.iter().filter(|&&prime| period.is_multiple_of(prime)).map(|prime| period / prime);
             // Those may all be too long for what is left of the number.
-            let shorter = periods_within(&distance).into_iter().map(|other| other.gcd(&period));
-            next.chain(shorter.filter(|_| distance < (2 * period).into() && period > 100)).collect()
+            let others =
+                if distance < (2 * period).into() && period > 100 { periods_within(&distance) } else { Vec::new() };
+            next.chain(others.into_iter().map(|other| other.gcd(&period))).collect()
         }
         None if is_isolated => periods_within(&distance),
         None => vec![2, 3],

@@ -30,12 +30,11 @@ pub async fn shift_pairs(shrinker: &mut Shrinker<'_>) -> Result<(), Stop> {
     shrinker
         .sweep(|draft, at, proposals| {
             let (number, family) = (draft.is_busy(at).then(|| draft.number(at))??, draft.family(at)?);
-            // Zeros may have to move too, or may be the ones to stay.
             let is_kin = |&other: &usize| draft.family(other) == Some(family) && !draft.is_shape(other);
-            let mut groups = [&draft.busy[..], draft.values_in(at..draft.cells.len())]
-                .map(|cells| cells.iter().copied().take(65).filter(is_kin).collect::<Vec<_>>())
-                .to_vec();
-            if groups[0].first() == Some(&at) {
+            if draft.busy.iter().copied().take(65).find(is_kin) == Some(at) {
+                // Zeros may have to move too, or may be the ones to stay.
+                let kin = |cells: &[usize]| cells.iter().copied().take(65).filter(is_kin).collect::<Vec<_>>();
+                let mut groups = vec![kin(&draft.busy), kin(draft.values_in(at..draft.cells.len()))];
                 groups.dedup();
                 groups
                     .iter()

@@ -61,13 +61,13 @@ impl Regex {
     fn new(pattern: &str, fullmatch: bool, characters: Option<&Characters>) -> Result<Self, String> {
         let mut sets = Sets::new(characters.map(|characters| &characters.class));
         let (node, groups) = parse::parse(pattern, &mut sets)?;
-        let recipe = Recipe::of(&node, &mut sets, &mut 0);
+        let (recipe, has_assertions) = (Recipe::of(&node, &mut sets, &mut 0), node.has_assertions());
         Ok(Regex {
             least_bytes: recipe.as_ref().map_or(0, Recipe::least_bytes),
             recipe,
-            matcher: node.has_assertions().then(|| Matcher::new(&node, groups)),
+            matcher: has_assertions.then(|| Matcher::new(&node, groups)),
             groups,
-            padding: (!fullmatch).then(|| sets.padding(node.has_assertions())),
+            padding: (!fullmatch).then(|| sets.padding(has_assertions)),
             size: pattern.len() + sets.cost(),
         })
     }
