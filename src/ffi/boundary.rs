@@ -114,6 +114,11 @@ pub fn member<T: Clone>(members: &[T], number: u32, name: &str) -> Outcome<T> {
 
 #[inline]
 pub fn utf8<'a>(bytes: &'a [u8], name: &str) -> Outcome<&'a str> {
+    // Frontends pass short names for each draw, and this is a fraction of the full check.
+    if bytes.is_ascii() {
+        // SAFETY: ASCII is UTF-8.
+        return Ok(unsafe { str::from_utf8_unchecked(bytes) });
+    }
     Ok(str::from_utf8(bytes).map_err(|why| invalid!("{name} is not valid UTF-8: {why}"))?)
 }
 
